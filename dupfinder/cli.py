@@ -79,10 +79,9 @@ def _scan(arguments: list[str]) -> int:
     )
     viewpoint = engine.Viewpoint(settings.fingerprint.checked_threshold(job.threshold))
     roots = engine.resolve_folders(job.folders)
-    report = [] if job.csv in (None, "-") else [job.csv]
-    for path in report:
-        engine.check_report_path(path, roots)
-    library = engine.Library(roots, settings, use_cache=job.cache, ignored=report)
+    job.file = None if job.csv in (None, "-") else engine.ReportFile(job.csv)
+    ignored = [job.csv] if job.file else []
+    library = engine.Library(roots, settings, use_cache=job.cache, ignored=ignored)
     review = engine.Review()
     try:
         review.load()
@@ -117,7 +116,7 @@ def _deliver(view: engine.View, job: Any) -> None:
     elif job.csv == "-":
         engine.write_report(sys.stdout.buffer, *report)
     else:
-        engine.save_report(job.csv, *report)
+        job.file.save(*report)
     sys.stdout.flush()
 
 

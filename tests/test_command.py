@@ -1,7 +1,9 @@
 """The command, as a process."""
 
 import codecs
+import csv
 import datetime
+import io
 import os
 import re
 import shlex
@@ -71,6 +73,52 @@ def test_names_cannot_run_as_formulas_or_steer_the_terminal(root):
     assert "\x1b" not in run("scan", root).stdout
 
 
+@posix_only
+@pytest.mark.parametrize(("name", "written"), [("comma", ","), ("semicolon", ";"), ("tab", "\t")])
+def test_names_stay_text_under_any_separator(root, name, written):
+    odd = [f"x{at}{formula}{at}.txt" for at in ",;\t\n" for formula in ("=1+1", ' "@a', "-1")]
+    plain = ["Smith, John - final.txt", f"a{written} -b.txt"]
+    write(root, dict.fromkeys([*odd, *plain, "y;+1/z"], TEXT))
+    report = run("scan", root, "--csv", "-", "--separator", name).stdout
+    for opened in ",;\t":
+        cells = [cell for row in csv.reader(io.StringIO(report), delimiter=opened) for cell in row]
+        assert not [cell for cell in cells if cell.lstrip(" ").startswith(tuple("=+-@"))]
+    paths = [row["path"] for row in rows_of(report, written)]
+    assert len(paths) == 15 and {str(root / name) for name in plain} <= set(paths)
+
+
+@pytest.mark.parametrize("is_scanned", [True, False])
+@pytest.mark.parametrize("kind", ["own table", "more columns", "a note", "more rows", "picture"])
+def test_only_a_real_report_is_replaced(folder, tmp_path, is_scanned, kind):
+    out = (folder if is_scanned else tmp_path) / "out.csv"
+    out.touch()
+    assert run("scan", folder, "--csv", out, "--separator", "tab").returncode == 0
+    assert run("scan", folder, "--csv", out).returncode == 0
+    mine = {
+        "own table": b"group,role,member\n1,reference,Ada\n",
+        "more columns": out.read_bytes().replace(b"marked", b"marked,notes"),
+        "a note": out.read_bytes().rstrip() + b",ask Ada\r\n",
+        "more rows": out.read_bytes() + b"Ask Ada,,,,,,,,,,\r\n",
+        "picture": making.png(1),
+    }[kind]
+    out.write_bytes(mine)
+    done = run("scan", folder, "--csv", out)
+    assert (done.returncode, out.read_bytes()) == (1, mine)
+    assert "not an earlier report" in done.stderr
+
+
+def test_watch_leaves_a_report_that_was_edited_meanwhile(folder, tmp_path):
+    out = tmp_path / "out.csv"
+    with subprocess.Popen(
+        [*COMMAND, "scan", folder, "--watch", "--csv", out], stderr=subprocess.PIPE
+    ) as app:
+        next(line for line in app.stderr if b"compared as text" in line)
+        out.write_text("my own notes")
+        write(folder, {"new.txt": TEXT})
+        assert b"not an earlier report" in app.communicate(timeout=60)[1]
+    assert out.read_text() == "my own notes"
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "said"),
     [
@@ -79,7 +127,7 @@ def test_names_cannot_run_as_formulas_or_steer_the_terminal(root):
         ("scan a.txt", 1, "a.txt"),
         ("scan . --csv missing/out.csv", 1, "folder does not exist"),
         ("scan . --csv .", 1, "is a folder"),
-        ("scan . --csv a.txt", 1, "one of the files to scan"),
+        ("scan . --csv a.txt", 1, "not an earlier report"),
         ("scan", 2, "FOLDER"),
         ("scan . --bits 100", 2, "--bits"),
         ("scan . --threshold 999", 2, "from 0 to 80"),

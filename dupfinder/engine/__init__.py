@@ -9,7 +9,7 @@ from .library import Library
 from .locations import log_folder, private_file
 from .progress import Progress, Stage, Step
 from .records import FolderState, Match, NoText, Status, is_within
-from .report import SEPARATORS, check_report_path, report_digest, save_report, write_report
+from .report import SEPARATORS, ReportFile, report_digest, save_report, write_report
 from .review.arrange import Arrangement, SortKey
 from .review.cleanup import Outcome, can_undo, clean_up, undo
 from .review.destinations import Destination, Folder, FreedesktopTrash, Place
@@ -76,6 +76,7 @@ __all__ = [
     "Preferences",
     "Progress",
     "Removal",
+    "ReportFile",
     "Review",
     "ScanSettings",
     "SettingsError",
@@ -89,7 +90,6 @@ __all__ = [
     "Worker",
     "cache_size",
     "can_undo",
-    "check_report_path",
     "clean_up",
     "clear_cache",
     "diff_files",

@@ -1,6 +1,7 @@
 """The CSV report."""
 
 import codecs
+import csv
 import os
 import re
 from typing import BinaryIO
@@ -11,7 +12,7 @@ from .arrays import Array
 from .errors import DupfinderError
 from .files.atomic import replacing
 from .groups import Groups, local_time
-from .records import Match, is_within
+from .records import Match
 from .wording import escape_bytes
 
 COLUMNS = (
@@ -20,8 +21,32 @@ COLUMNS = (
 )
 SEPARATORS = (",", ";", "\t")
 
-_FORMULA_STARTS = frozenset("=+-@\t\r\n＝＋－＠")
+_FORMULA_SIGNS = "=+-@＝＋－＠"
+_FORMULA_STARTS = frozenset(f"{_FORMULA_SIGNS}\t\r\n")
+_NEEDS_QUOTES = ('"', "\r", "\n", *SEPARATORS)
 _ROWS_AT_ONCE = 2048
+
+
+class ReportFile:
+    """A report that is written again and again, and never over anything but a report."""
+
+    def __init__(self, path: str) -> None:
+        self._path, self._checked = path, self._state(path)
+        _check_path(path)
+
+    def save(self, groups: Groups, marked: Array, separator: str) -> None:
+        if self._state(self._path) != self._checked:
+            _check_path(self._path)
+        save_report(self._path, groups, marked, separator)
+        self._checked = self._state(self._path)
+
+    @staticmethod
+    def _state(path: str) -> tuple[int, int, int] | None:
+        try:
+            info = os.stat(path)
+        except OSError:
+            return None
+        return info.st_ino, info.st_size, info.st_mtime_ns
 
 
 def save_report(path: str, groups: Groups, marked: Array, separator: str = ",") -> None:
@@ -36,8 +61,8 @@ def save_report(path: str, groups: Groups, marked: Array, separator: str = ",") 
         raise DupfinderError(f"cannot write {path}: {error.strerror}") from None
 
 
-def check_report_path(path: str, roots: tuple[str, ...]) -> None:
-    """Raise now what would go wrong after the scan, or would cost the user a scanned file."""
+def _check_path(path: str) -> None:
+    """Raise now what would go wrong after the scan, or would cost the user a file."""
     real = os.path.realpath(path)
     folder, problem = os.path.dirname(real), ""
     if os.path.isdir(path):
@@ -48,13 +73,24 @@ def check_report_path(path: str, roots: tuple[str, ...]) -> None:
         problem = "its folder does not exist"
     elif not os.access(folder, os.W_OK) or (os.path.exists(real) and not os.access(real, 6)):
         problem = "permission denied"
-    elif os.path.isfile(real) and any(is_within(real, root) for root in roots):
-        with open(real, "rb") as file:
-            start = file.read(32).removeprefix(codecs.BOM_UTF8)
-        if start and (start[:5], start[6:10]) != (b"group", b"role"):
-            problem = "it is one of the files to scan, and not an earlier report"
+    elif os.path.isfile(real) and os.path.getsize(real) and not _is_report(real):
+        problem = "it exists, and is not an earlier report"
     if problem:
         raise DupfinderError(f"cannot write {path}: {problem}")
+
+
+def _is_report(path: str) -> bool:
+    """Whether it has a report's columns and rows, and no others that a person has added."""
+    headers = {separator.join(COLUMNS): separator for separator in SEPARATORS}
+    with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
+        separator = headers.get(file.readline(1000).rstrip("\r\n"))
+        try:
+            return separator is not None and all(
+                len(row) == len(COLUMNS) and row[0].isdigit() and row[-1] in ("yes", "no")
+                for row in csv.reader(file, delimiter=separator)
+            )
+        except csv.Error:
+            return False
 
 
 def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = ",") -> None:
@@ -67,10 +103,14 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
     roles = np.array(["duplicate" if match else "reference" for match in Match], object)
     labels = np.array([match.label for match in Match], object)
     answers = np.array(["no", "yes"], object)
-    special = re.compile(f'["\r\n{separator}]').search
+    # A spreadsheet that splits at another separator ignores our quotes, and starts a cell there.
+    breaks = "\r\n" + "".join(other for other in SEPARATORS if other != separator)
+    inner_formula = re.compile(f'[{breaks}](?=[ "]*[{re.escape(_FORMULA_SIGNS)}])')
 
     def cell(text: str) -> str:
-        return '"{}"'.format(text.replace('"', '""')) if special(text) else text
+        if not any(map(text.__contains__, _NEEDS_QUOTES)):
+            return text
+        return '"{}"'.format(inner_formula.sub(r"\g<0>'", text).replace('"', '""'))
 
     # Only names can need quoting. The csv module would look at every character of every cell,
     # which takes longer than a rescan.
@@ -82,7 +122,7 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
         paths = [table.paths[file] for file in files.tolist()]
         names = [path.rpartition(os.sep)[2] for path in paths]
         names = [f"'{name}" if name.lstrip(" ")[:1] in _FORMULA_STARTS else name for name in names]
-        if any(map("".join(paths).__contains__, f'"\r\n{separator}')):
+        if any(map("".join(paths).__contains__, _NEEDS_QUOTES)):
             paths, names = list(map(cell, paths)), list(map(cell, names))
         columns = (
             (groups.group_of_row[rows] + 1).tolist(),
