@@ -2,6 +2,9 @@
 
 from .arrays import Array
 from .cache import cache_size, clear_cache
+from .cleanup.destinations import Destination, Folder, FreedesktopTrash, Place
+from .cleanup.plan import Plan, Removal, make_plan
+from .cleanup.run import Outcome, can_undo, clean_up, undo
 from .errors import Cancelled, DupfinderError, SettingsError
 from .files.scope import resolve_folders
 from .groups import Groups, Member, local_time, make_groups, new_duplicates
@@ -11,12 +14,7 @@ from .progress import Progress, Stage, Step
 from .records import FolderState, Match, NoText, Status, is_within
 from .report import SEPARATORS, ReportFile, report_digest, save_report, write_report
 from .review.arrange import Arrangement, SortKey
-from .review.cleanup import Outcome, can_undo, clean_up, undo
-from .review.destinations import Destination, Folder, FreedesktopTrash, Place
-from .review.keep import KeepRule, Merit
-from .review.ledger import Decision
-from .review.plan import Plan, Removal, make_plan
-from .review.preferences import Preferences, load_preferences, save_preferences
+from .review.keep import Merit
 from .review.review import Review, View, Viewpoint
 from .session import snapshots
 from .settings import (
@@ -28,10 +26,13 @@ from .settings import (
     SHINGLE_UNITS,
     WEIGHTINGS,
     FingerprintSettings,
+    KeepRule,
     ScanSettings,
 )
 from .similarity.explain import Explanation, explain
 from .snapshot import Snapshot
+from .storage.ledger import Decision
+from .storage.preferences import Preferences, load_preferences, save_preferences
 from .text.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
 from .text.extract import PARSE_SECONDS, read_text, worker_failures
 from .text.word_weights import parse_word_weights, read_word_weights

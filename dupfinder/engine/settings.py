@@ -1,7 +1,8 @@
-"""What to scan and how to fingerprint it."""
+"""What to scan, how to fingerprint it, and which copy to keep."""
 
 import math
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from .errors import SettingsError
 
@@ -22,6 +23,15 @@ DEFAULT_EXCLUSIONS = (
     *("System Volume Information", "*.app", "*.photoslibrary"),
     *("~$*", ".~lock.*#", ".*.swp", ".DS_Store", "Thumbs.db", "desktop.ini"),
 )
+
+
+class KeepRule(StrEnum):
+    BEST = "best"
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    MOST_WORDS = "most-words"
+    SHORTEST_PATH = "shortest-path"
+    PREFERRED_FOLDER = "preferred-folder"
 
 
 @dataclass(frozen=True)

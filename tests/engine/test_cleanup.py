@@ -24,7 +24,7 @@ from dupfinder.engine import (
     can_undo,
     undo,
 )
-from dupfinder.engine.review.plan import Refusal
+from dupfinder.engine.cleanup.plan import Refusal
 
 pytestmark = linux_only
 TEXT = prose(1)

@@ -25,8 +25,8 @@ from dupfinder.engine import (
     load_preferences,
     save_preferences,
 )
-from dupfinder.engine.review import ledger
-from dupfinder.engine.review.preferences import preferences_file
+from dupfinder.engine.storage import ledger
+from dupfinder.engine.storage.preferences import preferences_file
 
 TEXT = prose(1)
 

@@ -1,1 +1,1 @@
-"""What users decide about the groups, and carrying it out."""
+"""What the user makes of the groups: marks, decisions, filters and what to keep."""

@@ -10,15 +10,7 @@ from ..arrays import Array, classify, run_starts
 from ..groups import Groups
 from ..native.bits import mix
 from ..records import Match, is_within
-
-
-class KeepRule(StrEnum):
-    BEST = "best"
-    NEWEST = "newest"
-    OLDEST = "oldest"
-    MOST_WORDS = "most-words"
-    SHORTEST_PATH = "shortest-path"
-    PREFERRED_FOLDER = "preferred-folder"
+from ..settings import KeepRule
 
 
 class Merit(StrEnum):

@@ -9,11 +9,12 @@ import numpy as np
 from ..arrays import Array, lookup
 from ..groups import Groups, make_groups
 from ..records import Match
+from ..settings import KeepRule
 from ..snapshot import Snapshot
-from . import ledger
+from ..storage import ledger
+from ..storage.ledger import Decision, Mark
 from .arrange import Arrangement, arrange
-from .keep import Keeper, KeepRule, Merit
-from .ledger import Decision, Mark
+from .keep import Keeper, Merit
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ import numpy as np
 from ..arrays import Array, lookup
 from ..groups import Groups
 from ..records import Match
+from ..review.review import View
 from ..similarity.simhash import distances
-from .ledger import Mark
-from .review import View
+from ..storage.ledger import Mark
 
 
 class Refusal(StrEnum):

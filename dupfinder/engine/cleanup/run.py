@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from ..errors import Cancelled, DupfinderError
 from ..files.digest import digest_of
 from ..progress import Progress, Stage
-from . import ledger
+from ..storage import ledger
+from ..storage.ledger import Moved
 from .destinations import Destination, Place
-from .ledger import Moved
-from .moving import move_new
+from .move import move_new
 from .plan import Plan, Removal
 
 

@@ -14,7 +14,7 @@ from urllib.parse import quote
 from .. import locations
 from ..progress import Progress
 from ..records import is_within
-from .moving import move_new, rename_new
+from .move import move_new, rename_new
 
 _NAME_BYTES = 200
 

@@ -10,8 +10,7 @@ from .. import locations
 from ..errors import DupfinderError
 from ..files.atomic import replacing
 from ..records import is_within
-from ..settings import ScanSettings
-from .keep import KeepRule
+from ..settings import KeepRule, ScanSettings
 from .stored import set_aside, too_new
 
 FORMAT_VERSION = 1
