@@ -89,6 +89,13 @@ class Reviewer(QObject):
             lambda: self._review.unmark(list(self._review.marks) if paths is None else paths)
         )
 
+    def unmark_all(self) -> None:
+        """With a filter on, only the rows that match it."""
+        if self.view and self.arrangement.filters:
+            self.set_marks(self.view.rows_to_move, False)
+        else:
+            self.unmark()
+
     def dismiss(self, groups: list[int]) -> None:
         if view := self.view:
             self.lane.submit(lambda: self._review.dismiss(view, groups))

@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
             acts.mark_identical: partial(commands.mark, Match.IDENTICAL),
             acts.mark_same_text: partial(commands.mark, Match.SAME_TEXT),
             acts.mark_similar: commands.mark_similar,
-            acts.unmark: self.reviewer.unmark,
+            acts.unmark: self.reviewer.unmark_all,
             acts.dismiss: commands.dismiss,
             acts.decisions: commands.review_decisions,
             acts.trash: self.cleaner.to_trash,

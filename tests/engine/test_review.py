@@ -158,6 +158,31 @@ def test_filters(root):
     assert shown(match=Match.SAME_TEXT, sort=SortKey.NAME) == []
 
 
+@pytest.mark.parametrize(
+    ("loosest", "marked"),
+    [
+        (Match.IDENTICAL, ["Acme copy"]),
+        (Match.SAME_TEXT, ["Acme copy"]),
+        (Match.SIMILAR, ["Acme copy", "Acme old"]),
+    ],
+)
+def test_bulk_rules_mark_only_rows_that_match_the_filter(root, loosest, marked):
+    clients = {name: f"{TEXT} for {name}" for name in ("Acme", "Bolt", "Cogs")}
+    write(root, clients | {f"{name} copy": text for name, text in clients.items()})
+    write(root, {"Acme old": edited(clients["Acme"])})
+    dated(root, {"Acme": 1})
+    desk = Desk(root, arrangement=Arrangement(text="acme"))
+    assert len(desk.view.groups[0]) == 7
+    assert desk.mark_surplus(loosest) == marked
+
+
+def test_a_third_folder_is_not_marked_under_the_two_folder_filter(root):
+    write(root, dict.fromkeys(["a/1", "b/1", "c/1"], TEXT))
+    dated(root, dict.fromkeys(["a/1", "b/1", "c/1"], 1))
+    desk = Desk(root, arrangement=Arrangement(spanning=(str(root / "a"), str(root / "b"))))
+    assert desk.mark_surplus(Match.IDENTICAL) == ["b/1"]
+
+
 @pytest.mark.parametrize("key", SortKey)
 def test_sorting_turns_the_groups_round_and_keeps_references_first(root, key):
     write(root, {"a1": TEXT, "a2": TEXT, "b1": prose(2, 500), "b2": edited(prose(2, 500))})

@@ -102,6 +102,19 @@ def test_protection_and_the_two_folder_filter(launch, root):
     assert app.settle().do("markIdentical").marked() == ["new/a"]
 
 
+def test_under_a_filter_every_bulk_command_leaves_the_other_rows_alone(launch, root, qtbot):
+    write(root, dict.fromkeys(["0", "Acme 1", "Acme 2", "Bolt 1", "Bolt 2"], TEXT))
+    app = launch(root).tick("Bolt 1")
+    app.window.filter.setText("acme")
+    app.settle().tree.selectAll()
+    assert app.do("toggleMark").marked() == ["Acme 1", "Acme 2", "Bolt 1"]
+    dialog = app.do("trash").dialog(ConfirmDialog)
+    assert [row[0][5:] for row in cells(dialog.table)] == ["Acme 1", "Acme 2"]
+    assert "filtered out, so staying: 1 file" in dialog.warning.text()
+    dialog.reject()
+    assert app.do("unmarkAll").marked() == ["Bolt 1"]
+
+
 def test_not_duplicates_can_be_reviewed_and_reversed(launch, root):
     write(root, {"a": TEXT, "b": edited(TEXT), "c": prose(2), "d": prose(2)})
     app = launch(root).do("notDuplicates")

@@ -35,7 +35,7 @@ class Removal:
 class Plan:
     removals: list[Removal]
     refused: list[tuple[str, Refusal]]
-    out_of_view: int  # marked files that are not shown, and so stay
+    out_of_view: int  # marked files that are hidden or filtered out, and so stay
     roots: tuple[str, ...]
 
 
@@ -43,9 +43,11 @@ def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
     groups, snapshot = view.groups, view.groups.snapshot
     table, marked = snapshot.files, view.marked[groups.files]
     doomed = groups.each(np.logical_and, marked)[groups.group_of_row]
-    refused = [(path, Refusal.ALL_MARKED) for path in table.take(groups.files[doomed]).paths]
+    chosen = view.rows_to_move
+    lost = groups.files[chosen[doomed[chosen]]]
+    refused = [(path, Refusal.ALL_MARKED) for path in table.take(lost).paths]
 
-    rows = np.flatnonzero(marked & ~doomed)
+    rows = chosen[~doomed[chosen]]
     files, kept = groups.files[rows], _closest_kept(groups, rows, marked)
     match, _, similarity = snapshot.compare(files, kept)
     removals = []
@@ -65,7 +67,7 @@ def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
             refused.append((removal.path, Refusal.COPY_GONE))
         else:
             removals.append(removal)
-    return Plan(removals, refused, int(view.marked.sum() - marked.sum()), snapshot.roots)
+    return Plan(removals, refused, int(view.marked.sum()) - len(chosen), snapshot.roots)
 
 
 def _closest_kept(groups: Groups, rows: Array, marked: Array) -> Array:

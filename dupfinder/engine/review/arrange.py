@@ -55,6 +55,18 @@ def arrange(groups: Groups, how: Arrangement) -> Groups:
     return _sorted(groups, how.sort, -1 if how.descending else 1)
 
 
+def matching_rows(groups: Groups, how: Arrangement) -> Array:
+    """Which rows of the arranged groups pass the filters. The others are shown for comparison."""
+    snapshot, matching = groups.snapshot, np.ones(len(groups.files), bool)
+    if how.text:
+        matching &= _containing(snapshot, how.text.casefold())[groups.files]
+    if how.spanning:
+        matching &= snapshot.files.within(how.spanning)[groups.files]
+    if how.match == Match.IDENTICAL:
+        matching &= snapshot.closest[groups.files] == Match.IDENTICAL
+    return matching
+
+
 def _of_kind(groups: Groups, match: Match) -> Groups:
     """The rows of this kind, each group still with its reference."""
     shown = groups.match == match

@@ -63,18 +63,19 @@ class Keeper:
             m for m, keys in merits.items() if keys[best] != keys[second]
         )
 
-    def surplus(self, groups: Groups, loosest: Match) -> Array:
-        """The rows that a kept file matches at least this closely, and that may be marked."""
+    def surplus(self, groups: Groups, matching: Array, loosest: Match) -> Array:
+        """The `matching` rows that a kept file matches at least this closely, and may be marked."""
         snapshot, files = groups.snapshot, groups.files
         ranks = list(self._merits(groups, files).values())[::-1]
         alike = snapshot.classes.twins if loosest == Match.IDENTICAL else snapshot.classes.of_file
         keepers = files[_best(alike[files], ranks)]
         if loosest == Match.SIMILAR:
-            overall = files[_best(groups.group_of_row, ranks)]
+            # What the filter leaves out may be another document, so it stands in only for a copy.
+            overall = files[_best(groups.group_of_row, [*ranks, ~matching])]
             # Two members may each be near the reference and yet far from each other.
             near = snapshot.compare(files, overall)[1] <= groups.threshold
             keepers = np.where(near & ~_differ_in_numbers(groups), overall, keepers)
-        spare = (files != keepers) & ~self.protected[files] & ~self.marked[keepers]
+        spare = matching & (files != keepers) & ~self.protected[files] & ~self.marked[keepers]
         return np.flatnonzero(spare & (snapshot.compare(files, keepers)[0] <= loosest))
 
     def _merits(self, groups: Groups, files: Array) -> dict[Merit, Array]:

@@ -13,7 +13,7 @@ from ..settings import KeepRule
 from ..snapshot import Snapshot
 from ..storage import ledger
 from ..storage.ledger import Decision, Mark
-from .arrange import Arrangement, arrange
+from .arrange import Arrangement, arrange, matching_rows
 from .keep import Keeper, Merit
 
 
@@ -28,9 +28,10 @@ class Viewpoint:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """What is shown. Only this is exported or acted on."""
+    """What is shown. Only this is exported, and only its matching rows are acted on."""
 
     groups: Groups
+    matching: Array  # for each row, whether it passes the filters itself
     keeper: Keeper
     unfiltered: int  # how many groups there would be without the filters
     dismissed: int
@@ -47,6 +48,11 @@ class View:
         """A flag for each file of the snapshot, shown or not."""
         return self.keeper.marked
 
+    @property
+    def rows_to_move(self) -> Array:
+        """The marked rows that pass the filters."""
+        return np.flatnonzero(self.marked[self.groups.files] & self.matching)
+
 
 class Review:
     """The user's marks and decisions. Use it from one thread at a time."""
@@ -55,7 +61,7 @@ class Review:
         self.marks: dict[str, Mark] = {}
         self.decisions: list[Decision] = []
         self._flags: tuple[Snapshot, Array] | None = None
-        self._shown: tuple[object, Groups, int, int] | None = None
+        self._shown: tuple[object, Groups, Array, int, int] | None = None
 
     def load(self) -> None:
         self.marks, self.decisions, self._flags = ledger.marks(), ledger.decisions(), None
@@ -66,12 +72,13 @@ class Review:
             every = make_groups(snapshot, viewpoint.threshold)
             groups = self._without_dismissed(every)
             shown = arrange(groups, viewpoint.arrangement)
-            self._shown = asked, shown, len(groups), len(every) - len(groups)
-        _, shown, unfiltered, dismissed = self._shown
+            matching = matching_rows(shown, viewpoint.arrangement)
+            self._shown = asked, shown, matching, len(groups), len(every) - len(groups)
+        _, shown, matching, unfiltered, dismissed = self._shown
         protected = snapshot.files.within(viewpoint.protected)
         marked = self._marked(snapshot) & ~protected
         keeper = Keeper(viewpoint.keep_rule, viewpoint.preferred_folder, protected, marked)
-        return View(shown, keeper, unfiltered, dismissed)
+        return View(shown, matching, keeper, unfiltered, dismissed)
 
     def current(self, view: View) -> View:
         """The same view, with the marks as they are now."""
@@ -91,7 +98,7 @@ class Review:
     def mark_surplus(self, view: View, loosest: Match) -> int:
         """Apply a bulk rule. Returns how many files it marked."""
         view = self.current(view)
-        rows = view.keeper.surplus(view.groups, loosest)
+        rows = view.keeper.surplus(view.groups, view.matching, loosest)
         rows = rows[~view.marked[view.groups.files[rows]]]
         self.mark(view, rows)
         return len(rows)

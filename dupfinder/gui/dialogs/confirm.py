@@ -61,7 +61,7 @@ class ConfirmDialog(Dialog):
         counts = {
             self.tr("Not exact copies, so text may be lost: {}."): self._unsure,
             self.tr("Marked but staying, for the reason given: {}."): len(plan.refused),
-            self.tr("Marked but not in view, and so staying: {}."): plan.out_of_view,
+            self.tr("Marked but hidden or filtered out, so staying: {}."): plan.out_of_view,
         }
         return " ".join(text.format(files_text(count)) for text, count in counts.items() if count)
 

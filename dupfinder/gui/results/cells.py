@@ -101,4 +101,7 @@ def file_tip(view: View, row: int, column: int) -> str:
     if view.keeper.protected[groups.files[row]]:
         note = translate("Cells", "It is in a protected folder, and cannot be marked.")
         return f"{printable(groups.path(row))}\n{note}"
+    if not view.matching[row]:
+        note = translate("Cells", "It does not match the filter, and is shown only to compare.")
+        return f"{printable(groups.path(row))}\n{note}"
     return printable(groups.path(row))

@@ -13,6 +13,7 @@ from .cells import Column
 INDENT = 24
 BOX_WIDTH = 24
 _PAD = 6
+_FILTERED_OUT = 0.55
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -52,6 +53,7 @@ def paint_file(
     own = groups.rows(group)
     neighbours = {own.start, max(row - 1, own.start), min(row + 1, own.stop - 1)}
     texts = cells.file_cells(view, row)
+    painter.setOpacity(1 if view.matching[row] else _FILTERED_OUT)
     for column, whole in areas.items():
         area, text, colour = whole.adjusted(_PAD, 0, -_PAD, 0), texts[column], colours.muted
         others: list[str] = []

@@ -43,7 +43,7 @@ class StatusBar(QStatusBar):
             total.setVisible(view is not None)
         if not view:
             return
-        snapshot, shown = view.groups.snapshot, view.groups.files
+        snapshot = view.groups.snapshot
         self.files.setText(
             self.tr("{}: {:,} compared as text, {:,} by bytes only, {:,} skipped").format(
                 files_text(len(snapshot.files)), *snapshot.totals
@@ -53,9 +53,9 @@ class StatusBar(QStatusBar):
         if len(view.groups) != view.unfiltered:
             groups = self.tr("{:,} of {}").format(len(view.groups), groups)
         self.groups.setText(groups)
-        marked = shown[view.marked[shown]]
+        marked = view.groups.files[view.rows_to_move]
         size = size_text(snapshot.files.stats["size"][marked].sum())
         marks = self.tr("{:,} marked, {}").format(len(marked), size)
         if hidden := int(view.marked.sum()) - len(marked):
-            marks = self.tr("{} ({:,} more out of view)").format(marks, hidden)
+            marks = self.tr("{} ({:,} more hidden or filtered out)").format(marks, hidden)
         self.marks.setText(marks if hidden or len(marked) else self.tr("Nothing marked"))

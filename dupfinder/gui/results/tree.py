@@ -83,6 +83,8 @@ class GroupTree(SteadyTree):
 
     def toggle_marks(self) -> None:
         if (view := self.groups.view) and len(rows := self.selected_rows()):
+            if view.matching[rows].any():
+                rows = rows[view.matching[rows]]
             files = view.groups.files[rows]
             self._reviewer.set_marks(rows, not (view.marked | view.keeper.protected)[files].all())
 
