@@ -32,7 +32,13 @@ from .settings import (
 from .similarity.explain import Explanation, explain
 from .snapshot import Snapshot
 from .storage.ledger import Decision
-from .storage.preferences import Preferences, load_preferences, save_preferences
+from .storage.preferences import (
+    Preferences,
+    load_preferences,
+    protected_folders,
+    save_preferences,
+    with_changes,
+)
 from .text.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
 from .text.extract import PARSE_SECONDS, read_text, worker_failures
 from .text.word_weights import parse_word_weights, read_word_weights
@@ -107,6 +113,7 @@ __all__ = [
     "prepare_diffs",
     "printable",
     "private_file",
+    "protected_folders",
     "read_text",
     "read_word_weights",
     "report_digest",
@@ -117,6 +124,7 @@ __all__ = [
     "size_text",
     "snapshots",
     "undo",
+    "with_changes",
     "worker_failures",
     "write_report",
 ]

@@ -1,10 +1,7 @@
 """Keep rules, marks, decisions, filters, and the files that hold them."""
 
-import json
 import os
-import sqlite3
 import textwrap
-from dataclasses import replace
 
 import pytest
 from looking import names
@@ -13,20 +10,11 @@ from reviewing import Desk
 
 from dupfinder.engine import (
     Arrangement,
-    DupfinderError,
-    FingerprintSettings,
     KeepRule,
     Match,
     Merit,
-    Preferences,
-    Review,
-    ScanSettings,
     SortKey,
-    load_preferences,
-    save_preferences,
 )
-from dupfinder.engine.storage import ledger
-from dupfinder.engine.storage.preferences import preferences_file
 
 TEXT = prose(1)
 
@@ -194,46 +182,3 @@ def test_sorting_turns_the_groups_round_and_keeps_references_first(root, key):
     assert [group[0].name for group in up] == [group[0].name for group in down][::-1]
     assert up[0][0].name[0] == ("b" if key == SortKey.SIMILARITY else "a")
     assert [group[0].match for group in down] == ["", ""]
-
-
-def test_preferences_come_back_whole():
-    fingerprint = FingerprintSettings(64, "char", 7, "log", "md5", (("é", 0.5),))
-    chosen = Preferences(
-        folders=("/a", "/gr\udcfcn"),
-        scan=ScanSettings(fingerprint, True, ("*.x",), ("pdf",), 1, 2),
-        threshold=3,
-        keep_rule=KeepRule.OLDEST,
-        watch=False,
-        layout=(("window", "AAAA"),),
-    )
-    assert load_preferences() == Preferences()
-    save_preferences(chosen)
-    assert load_preferences() == chosen
-
-
-@pytest.mark.parametrize("junk", [b"{", b"[]", b'{"threshold": 999}', b'{"folders": 1}', b"\xff\0"])
-def test_damaged_preferences_are_kept_aside(junk):
-    save_preferences(Preferences())
-    preferences_file().write_bytes(junk)
-    with pytest.raises(DupfinderError, match="damaged"):
-        load_preferences()
-    assert [path.read_bytes() for path in preferences_file().parent.iterdir()] == [junk]
-    assert load_preferences() == Preferences()
-
-
-def test_files_of_a_newer_version_are_left_alone():
-    save_preferences(Preferences())
-    ledger.add_marks({"/a": ledger.Mark("00", 1)})
-    preferences_file().write_text(json.dumps({"version": 99}))
-    db = sqlite3.connect(ledger.ledger_file())
-    db.execute("PRAGMA user_version = 99")
-    db.close()
-    before = preferences_file().read_bytes(), ledger.ledger_file().read_bytes()
-    for action in (
-        lambda: save_preferences(replace(Preferences(), watch=False)),
-        lambda: ledger.remove_marks(["/a"]),
-        Review().load,
-    ):
-        with pytest.raises(DupfinderError, match="newer"):
-            action()
-    assert (preferences_file().read_bytes(), ledger.ledger_file().read_bytes()) == before

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QScrollBar,
 )
 
-from dupfinder.engine import reading
+from dupfinder.engine import load_preferences, reading
 from dupfinder.engine.files import watch
 from dupfinder.gui import crash, notifier
 
@@ -157,3 +157,13 @@ def test_controls_have_accessible_names_and_shortcuts_are_distinct(launch, root)
         key for menu in menus for action in menu.actions() if (key := action.shortcut().toString())
     ]
     assert len(keys) == len(set(keys)) > 15
+
+
+def test_closing_does_not_erase_what_another_window_protected(launch, root):
+    write(root, {"a": TEXT, "b": TEXT})
+    stale, other = launch(root), launch(root)
+    other.do("protectFolder").close()
+    stale.slider.setValue(10)
+    stale.until(lambda: "protected" in stale.window.folders.item(0).text())
+    stale.close()
+    assert (load_preferences().protected, load_preferences().threshold) == ((str(root),), 10)

@@ -11,6 +11,7 @@ from ..errors import DupfinderError
 from ..files.atomic import replacing
 from ..records import is_within
 from ..settings import KeepRule, ScanSettings
+from .locks import holding
 from .stored import set_aside, too_new
 
 FORMAT_VERSION = 1
@@ -51,38 +52,71 @@ def preferences_file() -> Path:
     return locations.settings_folder() / "settings.json"
 
 
+class _Damaged(DupfinderError):
+    def __init__(self) -> None:
+        super().__init__(f"{preferences_file()} is damaged: open the window to set it aside")
+
+
 def load_preferences() -> Preferences:
-    stored = _stored()
+    return _stored_or_set_aside() or Preferences()
+
+
+def protected_folders() -> tuple[str, ...]:
+    """Those that are protected in the window. Raises for as long as that cannot be told."""
+    return (_stored() or Preferences()).protected
+
+
+def save_preferences(now: Preferences, before: Preferences) -> Preferences:
+    """Store what changed since `before`, and leave the rest as it is stored. Returns the whole."""
+    with holding("settings"):
+        stored = _stored_or_set_aside()
+        whole = with_changes(stored, now, before) if stored else now
+        text = json.dumps({"version": FORMAT_VERSION} | dataclasses.asdict(whole), indent=1)
+        try:
+            with replacing(locations.private_file(preferences_file())) as file:
+                file.write(text.encode())
+        except OSError as error:
+            raise DupfinderError(f"cannot save {preferences_file()}: {error.strerror}") from None
+    return whole
+
+
+def with_changes(other: Preferences, now: Preferences, before: Preferences) -> Preferences:
+    """`other`, with the changes that lead from `before` to `now`."""
+    changes = {name: value for name, value in vars(now).items() if value != getattr(before, name)}
+    if changes.keys() & {"scan", "threshold"}:
+        # A threshold means something only with its number of bits.
+        changes |= {"scan": now.scan, "threshold": now.threshold}
+    if "protected" in changes:
+        added, removed = (
+            {*now.protected} - {*before.protected},
+            {*before.protected} - {*now.protected},
+        )
+        changes["protected"] = tuple(sorted({*other.protected} - removed | added))
+    return dataclasses.replace(other, **changes)
+
+
+def _stored_or_set_aside() -> Preferences | None:
     try:
-        return _like(Preferences(), stored)
-    except (ValueError, TypeError):
+        return _stored()
+    except _Damaged:
         raise set_aside(preferences_file()) from None
 
 
-def save_preferences(preferences: Preferences) -> None:
-    _stored()
-    text = json.dumps({"version": FORMAT_VERSION} | dataclasses.asdict(preferences), indent=1)
-    try:
-        with replacing(locations.private_file(preferences_file())) as file:
-            file.write(text.encode())
-    except OSError as error:
-        raise DupfinderError(f"cannot save {preferences_file()}: {error.strerror}") from None
-
-
-def _stored() -> dict[str, Any]:
+def _stored() -> Preferences | None:
     path = preferences_file()
     try:
-        stored: dict[str, Any] = json.loads(path.read_bytes() or b"{}")
-        is_newer = stored.get("version", FORMAT_VERSION) > FORMAT_VERSION
+        if not (data := path.read_bytes()):
+            return None
+        stored = json.loads(data)
+        if stored.get("version", FORMAT_VERSION) > FORMAT_VERSION:
+            raise too_new(path)
+        return _like(Preferences(), stored)
     except (FileNotFoundError, NotADirectoryError):
-        return {}
+        return None
     except OSError as error:
         raise DupfinderError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, TypeError, AttributeError):
-        raise set_aside(path) from None
-    if is_newer:
-        raise too_new(path)
-    return stored
+        raise _Damaged from None
 
 
 def _like(default: Value, stored: Any) -> Value:
