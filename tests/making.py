@@ -6,6 +6,7 @@ import random
 import zipfile
 import zlib
 from email.message import EmailMessage
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
@@ -40,6 +41,10 @@ def write(folder, files):
 def contents_of(folder):
     files = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
     return {path: (folder / path).read_bytes() for path in files}
+
+
+def left_in(folder):
+    return sorted(Path(path).relative_to(folder).as_posix() for path in contents_of(folder))
 
 
 def archive(parts):

@@ -42,9 +42,15 @@ class Desk:
             self.name(p) for p in self.snapshot.files.take(np.flatnonzero(self.view.marked)).paths
         ]
 
+    def rows(self, names):
+        return np.unique([self.view.groups.row_of(str(self.root / name)) for name in names])
+
     def mark(self, *names):
-        rows = [self.view.groups.row_of(str(self.root / name)) for name in names]
-        self.review.mark(self.view, np.array(rows))
+        self.review.mark(self.view, self.rows(names))
+        return self.look().marked()
+
+    def unmark(self, *names):
+        self.review.unmark(self.view, self.rows(names))
         return self.look().marked()
 
     def mark_surplus(self, loosest):
@@ -57,6 +63,12 @@ class Desk:
 
     def plan(self):
         return make_plan(self.view, self.review.marks)
+
+    def planned(self):
+        """Each marked file, with the file that it relies on, or with why it stays."""
+        plan = self.plan()
+        going = {self.name(one.item.path): self.name(one.kept.path) for one in plan.removals}
+        return going | {self.name(path): reason for path, reason in plan.refused}
 
     def clean_up(self, destination=None, progress=None):
         return clean_up(self.plan(), destination or FreedesktopTrash(), progress or Progress())

@@ -15,7 +15,8 @@ from .records import FolderState, Match, NoText, Status, is_within
 from .report import SEPARATORS, ReportFile, report_digest, save_report, write_report
 from .review.arrange import Arrangement, SortKey
 from .review.keep import Merit
-from .review.review import Review, View, Viewpoint
+from .review.review import Review
+from .review.view import View, Viewpoint
 from .session import snapshots
 from .settings import (
     BIT_WIDTHS,
@@ -31,7 +32,7 @@ from .settings import (
 )
 from .similarity.explain import Explanation, explain
 from .snapshot import Snapshot
-from .storage.ledger import Decision
+from .storage.journal import Decision
 from .storage.preferences import (
     Preferences,
     load_preferences,

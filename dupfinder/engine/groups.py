@@ -93,6 +93,12 @@ class Groups:
         rows[self.files] = np.arange(len(self.files))
         return rows
 
+    def rows_beside(self, rows: Array) -> Array:
+        """Every row of the groups that these rows are in."""
+        touched = np.zeros(len(self), bool)
+        touched[self.group_of_row[rows]] = True
+        return np.flatnonzero(touched[self.group_of_row])
+
     def row_of(self, path: str) -> int | None:
         file = self.snapshot.files.find(path)
         return None if file is None or self.row_of_file[file] < 0 else int(self.row_of_file[file])

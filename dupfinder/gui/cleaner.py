@@ -62,7 +62,7 @@ class Cleaner(QObject):
     ) -> None:
         def finish(outcome: Outcome) -> None:
             paths = [move.source for move in outcome.done]
-            self._reviewer.unmark(paths)
+            self._reviewer.reload()
             self._scanner.look_at([*paths, *(path for path, _ in outcome.failed)])
             text = report.format(files_text(len(paths)))
             text = self.tr("Stopped. {}").format(text) if outcome.stopped else text

@@ -73,28 +73,23 @@ class Reviewer(QObject):
             # Shown at once. What the thread then makes of it has the last word.
             view.marked[files] = marked & ~view.keeper.protected[files]
             self.marks_changed.emit()
-            table = view.groups.snapshot.files
-            if marked:
-                self._edit(lambda: self._review.mark(view, rows))
-            else:
-                self._edit(lambda: self._review.unmark(table.take(files).paths))
+            change = self._review.mark if marked else self._review.unmark
+            self._edit(lambda: change(view, rows))
 
     def mark_surplus(self, loosest: Match, done: Callable[[int], object]) -> None:
         if view := self.view:
             self._edit(lambda: self._review.mark_surplus(view, loosest), done)
 
-    def unmark(self, paths: list[str] | None = None) -> None:
-        """Take the marks off these files, or off all."""
-        self._edit(
-            lambda: self._review.unmark(list(self._review.marks) if paths is None else paths)
-        )
+    def reload(self) -> None:
+        """Catch up with a clean-up, which takes the marks off the files that it moves."""
+        self._edit(self._review.load)
 
     def unmark_all(self) -> None:
         """With a filter on, only the rows that match it."""
         if self.view and self.arrangement.filters:
             self.set_marks(self.view.rows_to_move, False)
         else:
-            self.unmark()
+            self._edit(self._review.unmark_all)
 
     def dismiss(self, groups: list[int]) -> None:
         if view := self.view:

@@ -11,7 +11,7 @@ from urllib.parse import unquote_to_bytes
 import pytest
 import reviewing
 from looking import linux_only
-from making import contents_of, edited, invoice, prose, write
+from making import contents_of, edited, invoice, left_in, prose, write
 from reviewing import Desk
 
 from dupfinder.engine import (
@@ -24,7 +24,6 @@ from dupfinder.engine import (
     can_undo,
     undo,
 )
-from dupfinder.engine.cleanup.plan import Refusal
 
 pytestmark = linux_only
 TEXT = prose(1)
@@ -33,10 +32,6 @@ TEXT = prose(1)
 @pytest.fixture
 def trash(home):
     return home / ".local/share/Trash"
-
-
-def left_in(root):
-    return sorted(os.path.relpath(path, root) for path in contents_of(root))
 
 
 def test_trash_and_undo(root, trash):
@@ -54,20 +49,6 @@ def test_trash_and_undo(root, trash):
     assert can_undo()
     assert len(undo(Progress()).done) == 3
     assert (contents_of(root), contents_of(trash), can_undo()) == (before, {}, False)
-
-
-@pytest.mark.parametrize("doomed", "abc")
-@pytest.mark.parametrize("filtered", [False, True])
-def test_a_group_with_every_file_marked_is_refused(root, doomed, filtered):
-    write(root, {f"{group}{at}": prose(group) for group in "abc" for at in (1, 2)})
-    write(root, {f"{group}3": edited(prose(group)) for group in "abc" if filtered})
-    desk = Desk(root, arrangement=Arrangement(match=Match.IDENTICAL if filtered else None))
-    desk.mark("a2", "b2", "c2", f"{doomed}1")
-    assert [(desk.name(path), why) for path, why in desk.plan().refused] == [
-        (f"{doomed}{at}", Refusal.ALL_MARKED) for at in (1, 2)
-    ]
-    desk.clean_up()
-    assert [name for name in left_in(root) if name[1] == "2"] == [f"{doomed}2"]
 
 
 @pytest.mark.parametrize("victim", ["kept", "marked"])
@@ -93,34 +74,6 @@ def test_both_files_are_checked_just_before_the_move(root, trash, victim, mishap
         "the copy" if victim == "kept" and mishap != "hard link" else "it "
     )
     assert other.read_text() == TEXT
-
-
-def test_a_marked_file_that_is_out_of_view_stays(root):
-    write(root, {"a": TEXT, "b": edited(TEXT), "c": prose(2), "d": prose(2)})
-    desk = Desk(root)
-    desk.mark("b", "d")
-    assert desk.look(threshold=0).plan().out_of_view == 1
-    assert not desk.look(arrangement=Arrangement(text="nothing")).clean_up().done
-    desk.look(arrangement=Arrangement()).clean_up()
-    assert left_in(root) == ["a", "b", "c"]
-
-
-def test_a_marked_copy_whose_twin_went_is_not_traded_for_a_similar_file(root):
-    write(root, {"a": TEXT, "a copy": TEXT, "draft": edited(TEXT)})
-    desk = Desk(root)
-    desk.mark_surplus(Match.IDENTICAL)
-    (root / "a").unlink()
-    plan = desk.refresh().plan()
-    assert (plan.removals, plan.refused) == ([], [(str(root / "a copy"), Refusal.COPY_GONE)])
-
-
-def test_the_plan_names_the_closest_copy_that_stays(root):
-    far = edited(TEXT, 8)
-    write(root, {"a": TEXT, "a2": TEXT, "same": TEXT + "\n", "far": far, "near far": far + " more"})
-    desk = Desk(root)
-    desk.mark("a", "near far")
-    found = {desk.name(one.path): (desk.name(one.kept), one.match) for one in desk.plan().removals}
-    assert found == {"a": ("a2", Match.IDENTICAL), "near far": ("far", Match.SIMILAR)}
 
 
 def test_one_failure_leaves_that_file_and_the_others_go(root, trash, permissions):

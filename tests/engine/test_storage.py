@@ -18,7 +18,7 @@ from dupfinder.engine import (
     protected_folders,
     save_preferences,
 )
-from dupfinder.engine.storage import ledger
+from dupfinder.engine.storage import journal, ledger
 from dupfinder.engine.storage.preferences import preferences_file
 
 
@@ -49,7 +49,8 @@ def test_damaged_preferences_are_kept_aside(junk):
 
 def test_files_of_a_newer_version_are_left_alone():
     save_preferences(Preferences(), Preferences())
-    ledger.add_marks({"/a": ledger.Mark("00", 1)})
+    edit = journal.Edit(journal.Action.MARK, 1, {"/a": journal.Mark("00")})
+    journal.record(edit, "")
     preferences_file().write_text(json.dumps({"version": 99}))
     db = sqlite3.connect(ledger.ledger_file())
     db.execute("PRAGMA user_version = 99")
@@ -57,7 +58,7 @@ def test_files_of_a_newer_version_are_left_alone():
     before = preferences_file().read_bytes(), ledger.ledger_file().read_bytes()
     for action in (
         lambda: save_preferences(replace(Preferences(), watch=False), Preferences()),
-        lambda: ledger.remove_marks(["/a"]),
+        lambda: journal.record(edit, ""),
         Review().load,
     ):
         with pytest.raises(DupfinderError, match="newer"):

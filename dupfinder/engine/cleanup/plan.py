@@ -1,32 +1,23 @@
-"""A clean-up as data: each marked file that may go, with the closest copy that stays."""
+"""A clean-up as data: each file that may go, with the copy that stays."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
-from itertools import groupby
 
 import numpy as np
 
-from ..arrays import Array, lookup
-from ..groups import Groups
+from ..arrays import Array
 from ..records import Match
-from ..review.review import View
-from ..similarity.simhash import distances
-from ..storage.ledger import Mark
-
-
-class Refusal(StrEnum):
-    ALL_MARKED = "every file of its group is marked"
-    COPY_GONE = "the copy that it had when it was marked is gone"
+from ..review.marks import closest_staying
+from ..review.safety import Copy, objection
+from ..review.view import Scanned, View
+from ..storage.journal import Mark
 
 
 @dataclass(frozen=True, slots=True)
 class Removal:
-    path: str
-    digest: str
+    item: Copy
+    kept: Copy
     size: int
-    kept: str
-    kept_digest: str
     match: Match
     similarity: int
 
@@ -34,55 +25,64 @@ class Removal:
 @dataclass(frozen=True)
 class Plan:
     removals: list[Removal]
-    refused: list[tuple[str, Refusal]]
+    refused: list[tuple[str, str]]  # path and reason
     out_of_view: int  # marked files that are hidden or filtered out, and so stay
     roots: tuple[str, ...]
 
 
 def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
-    groups, snapshot = view.groups, view.groups.snapshot
-    table, marked = snapshot.files, view.marked[groups.files]
-    doomed = groups.each(np.logical_and, marked)[groups.group_of_row]
-    chosen = view.rows_to_move
-    lost = groups.files[chosen[doomed[chosen]]]
-    refused = [(path, Refusal.ALL_MARKED) for path in table.take(lost).paths]
+    """The plan for the marked files."""
+    rows = view.rows_to_move
+    return _plan(view, rows, _relied_on(view, rows, marks), int(view.marked.sum()) - len(rows))
 
-    rows = chosen[~doomed[chosen]]
-    files, kept = groups.files[rows], _closest_kept(groups, rows, marked)
-    match, _, similarity = snapshot.compare(files, kept)
-    removals = []
-    for closest_now, *facts in zip(
-        snapshot.closest[files].tolist(),
-        table.take(files).paths,
-        table.digests(files),
-        table.stats["size"][files].tolist(),
-        table.take(kept).paths,
-        table.digests(kept),
-        [Match(kind) for kind in match.tolist()],
-        similarity.tolist(),
-        strict=True,
+
+def _plan(view: View, rows: Array, kept: list[Copy | None], out_of_view: int) -> Plan:
+    snapshot, facts, files = view.groups.snapshot, Scanned(view, rows), view.groups.files[rows]
+    pairs, places, refused = [], [], []
+    for at, (item, other) in enumerate(zip(view.copies(files), kept, strict=True)):
+        if reason := objection(item, other, facts):
+            refused.append((item.path, reason))
+        elif other:
+            pairs.append((item, other))
+            places.append(at)
+    others = np.array([snapshot.files.find(other.path) for _, other in pairs], np.int64)
+    matches, _, similarities = snapshot.compare(files[places], others)
+    columns = snapshot.files.stats["size"][files[places]], matches, similarities
+    removals = [
+        Removal(item, other, size, Match(match), similarity)
+        for (item, other), size, match, similarity in zip(
+            pairs, *(column.tolist() for column in columns), strict=True
+        )
+    ]
+    return Plan(removals, refused, out_of_view, snapshot.roots)
+
+
+def _relied_on(view: View, rows: Array, marks: Mapping[str, Mark]) -> list[Copy | None]:
+    """The file that each mark names. Only its very bytes, or the marked file's, can stand in."""
+    groups = view.groups
+    staying = groups.rows_beside(rows)
+    staying = staying[~view.marked[groups.files[staying]]]
+    by_content: dict[tuple[int, str], dict[str, Copy]] = {}
+    for group, copy in zip(
+        groups.group_of_row[staying].tolist(), view.copies(groups.files[staying]), strict=True
     ):
-        removal = Removal(*facts)
-        if closest_now > marks[removal.path].closest:
-            refused.append((removal.path, Refusal.COPY_GONE))
+        by_content.setdefault((group, copy.digest), {})[copy.path] = copy
+
+    items = view.copies(groups.files[rows])
+    kept: list[Copy | None] = []
+    for group, item in zip(groups.group_of_row[rows].tolist(), items, strict=True):
+        mark = marks[item.path]
+        if equal := by_content.get((group, item.digest), by_content.get((group, mark.kept_digest))):
+            kept.append(equal.get(mark.kept) or next(iter(equal.values())))
         else:
-            removals.append(removal)
-    return Plan(removals, refused, int(view.marked.sum()) - len(chosen), snapshot.roots)
+            kept.append(Copy(mark.kept, mark.kept_digest) if mark.kept else None)
 
-
-def _closest_kept(groups: Groups, rows: Array, marked: Array) -> Array:
-    snapshot, files = groups.snapshot, groups.files[rows]
-    staying, kept = groups.files[~marked], np.full(len(rows), -1)
-    for keys in (snapshot.classes.of_file, snapshot.classes.twins):
-        found = lookup(keys[staying], keys[files])
-        kept[found >= 0] = staying[found[found >= 0]]
-    prints, of_file = snapshot.pairs.fingerprints, snapshot.classes.of_file
-    without_equal = np.flatnonzero(kept < 0).tolist()
-    for group, places in groupby(without_equal, lambda at: int(groups.group_of_row[rows[at]])):
-        own = groups.rows(group)
-        others = groups.files[own][~marked[own]]
-        texts = of_file[others]
-        for at in places:
-            apart = distances(prints, texts, np.full(len(others), of_file[files[at]]))
-            kept[at] = others[apart.argmin()]
+    unnamed = [at for at, item in enumerate(items) if marks[item.path].loosest and not kept[at]]
+    closest = closest_staying(groups, rows[unnamed], view.marked)
+    for at, file in zip(unnamed, closest.tolist(), strict=True):
+        if file >= 0:
+            match = groups.snapshot.match_of(int(groups.files[rows[at]]), file)
+            is_close = match is not None and match <= marks[items[at].path].loosest
+            # A copy without a path is one that is gone.
+            kept[at] = view.copies(np.array([file]))[0] if is_close else Copy("", "")
     return kept

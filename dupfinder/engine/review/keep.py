@@ -63,8 +63,8 @@ class Keeper:
             m for m, keys in merits.items() if keys[best] != keys[second]
         )
 
-    def surplus(self, groups: Groups, matching: Array, loosest: Match) -> Array:
-        """The `matching` rows that a kept file matches at least this closely, and may be marked."""
+    def surplus(self, groups: Groups, loosest: Match, matching: Array) -> tuple[Array, Array]:
+        """The `matching` rows that a better file matches at least this closely, and those files."""
         snapshot, files = groups.snapshot, groups.files
         ranks = list(self._merits(groups, files).values())[::-1]
         alike = snapshot.classes.twins if loosest == Match.IDENTICAL else snapshot.classes.of_file
@@ -75,8 +75,9 @@ class Keeper:
             # Two members may each be near the reference and yet far from each other.
             near = snapshot.compare(files, overall)[1] <= groups.threshold
             keepers = np.where(near & ~_differ_in_numbers(groups), overall, keepers)
-        spare = matching & (files != keepers) & ~self.protected[files] & ~self.marked[keepers]
-        return np.flatnonzero(spare & (snapshot.compare(files, keepers)[0] <= loosest))
+        is_close = snapshot.compare(files, keepers)[0] <= loosest
+        rows = np.flatnonzero(matching & (files != keepers) & is_close)
+        return rows, keepers[rows]
 
     def _merits(self, groups: Groups, files: Array) -> dict[Merit, Array]:
         """Sort keys, the weightiest first. Lower is better."""

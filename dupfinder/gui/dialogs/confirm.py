@@ -28,7 +28,7 @@ class ConfirmDialog(Dialog):
         self._lane = ProcessLane(self, "losses")
         self.finished.connect(lambda: self._lane.close(1))
 
-        titles = [self.tr("File"), self.tr("Closest copy that stays"), self.tr("Match")]
+        titles = [self.tr("File"), self.tr("Copy that stays"), self.tr("Match")]
         rows = len(plan.refused) + len(plan.removals)
         self.table = Table([*titles, self.tr("Text that would be lost")], rows, self._cells)
         self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
@@ -72,7 +72,7 @@ class ConfirmDialog(Dialog):
             self._describe()
         if len(self._losses) < self._unsure:
             removal = self._removals[len(self._losses)]
-            self._lane.ask(lost_text, (removal.path, removal.kept), self._check_next)
+            self._lane.ask(lost_text, (removal.item.path, removal.kept.path), self._check_next)
 
     def _cells(self, row: int) -> list[str]:
         plan = self._plan
@@ -83,7 +83,7 @@ class ConfirmDialog(Dialog):
         at = row - len(plan.refused)
         removal = self._removals[at]
         share = f", {removal.similarity}%" * (removal.match == Match.SIMILAR)
-        paths = (short_path(path, plan.roots) for path in (removal.path, removal.kept))
+        paths = (short_path(path, plan.roots) for path, _ in (removal.item, removal.kept))
         return [*paths, match_name(removal.match) + share, self._loss(at)]
 
     def _loss(self, at: int) -> str:
@@ -120,7 +120,7 @@ class ConfirmDialog(Dialog):
         removal, row = self._current(), self.table.currentIndex().row()
         self.differences.setEnabled(removal is not None)
         if removal:
-            goes, stays = printable(removal.path), printable(removal.kept)
+            goes, stays = printable(removal.item.path), printable(removal.kept.path)
             lines = {
                 self.tr("Goes"): _contrasted(goes, stays, theme.colours.left),
                 self.tr("Stays"): _contrasted(stays, goes, theme.colours.right),
@@ -137,9 +137,8 @@ class ConfirmDialog(Dialog):
 
     def _show_differences(self) -> None:
         if one := self._current():
-            pair = Pair(
-                (one.path, one.kept), (one.digest, one.kept_digest), one.match, self._plan.roots
-            )
+            paths, digests = (one.item.path, one.kept.path), (one.item.digest, one.kept.digest)
+            pair = Pair(paths, digests, one.match, self._plan.roots)
             DifferencesDialog(self, pair).open()
 
 

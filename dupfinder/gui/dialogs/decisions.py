@@ -30,7 +30,7 @@ class DecisionsDialog(Dialog):
 
     def _cells(self, row: int) -> list[str]:
         decision = self._decisions[row]
-        names = ", ".join(map(name_of, decision.paths[:_NAMED]))
+        names = ", ".join(name_of(file.path) for file in decision.files[:_NAMED])
         return [names, local_time(decision.time).date().isoformat()]
 
     def _restore(self) -> None:

@@ -1,0 +1,57 @@
+"""The last check before a move: the safety rule, asked about the files as they are now."""
+
+import errno
+import os
+import stat
+from operator import attrgetter
+
+from ..files.digest import digest_of
+from ..progress import Progress
+from ..review.safety import Copy, Fault, objection
+from .plan import Plan, Removal
+
+_VERSION = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
+
+
+class LastCheck:
+    """The safety rule's facts, read from the disk."""
+
+    def __init__(self, plan: Plan, progress: Progress) -> None:
+        self._progress = progress
+        self._leaving = {removal.item.path for removal in plan.removals}
+        self._read: dict[str, os.stat_result] = {}  # the two files, as they were before reading
+
+    def approve(self, removal: Removal) -> os.stat_result:
+        """Raises OSError unless the file may go. Returns the state in which it may."""
+        self._read.clear()
+        if reason := objection(removal.item, removal.kept, self):
+            raise OSError(errno.ESTALE, reason)
+        # Reading a large file takes long enough for either to change meanwhile.
+        if any(_VERSION(os.lstat(path)) != _VERSION(was) for path, was in self._read.items()):
+            raise OSError(errno.ESTALE, "it or the copy to keep changed just now")
+        return self._read[removal.item.path]
+
+    def is_protected(self, path: str) -> bool:
+        return False
+
+    def is_leaving(self, path: str) -> bool:
+        return path in self._leaving
+
+    def fault(self, copy: Copy) -> Fault | None:
+        try:
+            self._read[copy.path] = info = os.lstat(copy.path)
+            if not stat.S_ISREG(info.st_mode) or os.path.realpath(copy.path) != copy.path:
+                return Fault.REPLACED
+            is_same = digest_of(copy.path, self._progress) == int(copy.digest, 16)
+        except (FileNotFoundError, NotADirectoryError):
+            return Fault.GONE
+        except OSError:
+            return Fault.UNREADABLE
+        return None if is_same else Fault.CHANGED
+
+    def are_one_file(self, item: Copy, kept: Copy) -> bool:
+        own, other = self._read[item.path], self._read[kept.path]
+        return bool(own.st_ino) and os.path.samestat(own, other)
+
+    def are_apart(self, item: Copy, kept: Copy) -> bool:
+        return False

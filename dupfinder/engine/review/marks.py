@@ -1,0 +1,127 @@
+"""Marks, and the kept file that each relies on.
+
+Only the user's own action gives a mark another file to rely on. If that file changes or vanishes on
+the disk, the mark is left pointing at it, and the plan refuses to move the marked file.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from ..arrays import Array, lookup
+from ..groups import Groups
+from ..similarity.simhash import distances
+from ..snapshot import Snapshot
+from ..storage.journal import Mark
+from .view import View
+
+NOBODY = -1  # no file of its group stays
+MISSING = -2  # the file is not in the snapshot as it was, or the mark names none
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedMarks:
+    """Marks as columns, with a row for each file of one snapshot."""
+
+    snapshot: Snapshot
+    marked: Array
+    kept: Array  # for a marked file: the file that it relies on, NOBODY or MISSING
+
+    @classmethod
+    def empty(cls, snapshot: Snapshot) -> "PlacedMarks":
+        count = len(snapshot.files)
+        return cls(snapshot, np.zeros(count, bool), np.full(count, NOBODY))
+
+    def place(self, marks: Mapping[str, Mark | None]) -> list[str]:
+        """Set these marks, or take them off. Returns the paths whose content has changed since."""
+        table = self.snapshot.files
+        found = {path: file for path in marks if (file := table.find(path)) is not None}
+        files = np.fromiter(found.values(), np.int64, len(found))
+        was_read = (table.contents["digest"][files] != 0).tolist()
+        relied_on: dict[tuple[str, str], int] = {}
+        marked, kept, outdated = [], [], []
+        for path, digest, is_known in zip(found, table.digests(files), was_read, strict=True):
+            mark = marks[path]
+            if mark and mark.digest == digest:
+                if (mark.kept, mark.kept_digest) not in relied_on:
+                    relied_on[mark.kept, mark.kept_digest] = self._file_relied_on(mark)
+                marked.append(found[path])
+                kept.append(MISSING if mark.loosest else relied_on[mark.kept, mark.kept_digest])
+            elif mark and is_known:
+                outdated.append(path)
+        self.marked[files] = False
+        self.marked[marked], self.kept[marked] = True, kept
+        return outdated
+
+    def _file_relied_on(self, mark: Mark) -> int:
+        if not mark.kept:
+            return NOBODY
+        table = self.snapshot.files
+        file = table.find(mark.kept)
+        return MISSING if file is None or table.digest(file) != mark.kept_digest else file
+
+
+def changed_marks(
+    view: View, placed: PlacedMarks, rows: Array, relying_on: Array | None
+) -> dict[str, Mark | None]:
+    """What changes if these rows are marked, relying on these files, or with None are unmarked.
+
+    Within their groups, a mark that relies on NOBODY or on a marked file turns to the closest file
+    that stays. So does one for which an equal copy now stays.
+    """
+    groups, files = view.groups, view.groups.files[rows]
+    marked, kept = view.marked.copy(), placed.kept.copy()
+    marked[files] = relying_on is not None
+    kept[files] = NOBODY if relying_on is None else relying_on
+
+    beside = groups.rows_beside(rows)
+    beside = beside[marked[groups.files[beside]] & (kept[groups.files[beside]] != MISSING)]
+    own = groups.files[beside]
+    is_adrift = (kept[own] == NOBODY) | marked[kept[own]]
+    kept[own[is_adrift]] = closest_staying(groups, beside[is_adrift], marked)
+    equal = _equal_staying(groups, beside, marked)
+    is_closer = _likeness(groups.snapshot, own, equal) > _likeness(groups.snapshot, own, kept[own])
+    kept[own[is_closer]] = equal[is_closer]
+
+    renewed = own[~view.marked[own] | (kept[own] != placed.kept[own])]
+    changes: dict[str, Mark | None] = dict.fromkeys(groups.snapshot.files.take(files).paths)
+    others = view.copies(kept[renewed].clip(min=0))
+    for item, other, file in zip(view.copies(renewed), others, kept[renewed].tolist(), strict=True):
+        changes[item.path] = Mark(item.digest) if file == NOBODY else Mark(item.digest, *other)
+    return changes
+
+
+def closest_staying(groups: Groups, rows: Array, marked: Array) -> Array:
+    """For each row, the closest file of its group that is not marked, or NOBODY."""
+    kept = _equal_staying(groups, rows, marked)
+    prints, of_file = groups.snapshot.pairs.fingerprints, groups.snapshot.classes.of_file
+    without_equal = np.flatnonzero(kept == NOBODY).tolist()
+    for group, places in groupby(without_equal, lambda at: int(groups.group_of_row[rows[at]])):
+        members = groups.files[groups.rows(group)]
+        staying = members[~marked[members]]
+        texts = of_file[staying]
+        for at in places if len(staying) else ():
+            own = np.full(len(staying), of_file[groups.files[rows[at]]])
+            kept[at] = staying[distances(prints, texts, own).argmin()]
+    return kept
+
+
+def _equal_staying(groups: Groups, rows: Array, marked: Array) -> Array:
+    """For each row, an unmarked file of its group with its bytes, or else its text, or NOBODY."""
+    classes, kept = groups.snapshot.classes, np.full(len(rows), NOBODY)
+    staying = groups.rows_beside(rows)
+    staying = staying[~marked[groups.files[staying]]]
+    for alike in (classes.of_file, classes.twins):
+        keys = alike[groups.files] * len(groups) + groups.group_of_row
+        found = lookup(keys[staying], keys[rows])
+        kept[found >= 0] = groups.files[staying[found[found >= 0]]]
+    return kept
+
+
+def _likeness(snapshot: Snapshot, files: Array, others: Array) -> Array:
+    """2 for the same bytes, 1 for the same text, and 0 for anything else, NOBODY included."""
+    kinds = snapshot.classes.of_file, snapshot.classes.twins
+    equal = np.sum([alike[files] == alike[others] for alike in kinds], axis=0)
+    return np.where(others == NOBODY, 0, equal)

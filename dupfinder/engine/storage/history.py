@@ -1,0 +1,154 @@
+"""The record of clean-ups. Each move is written down before it is made."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from .journal import Action, add_entry, forget_marks
+from .ledger import select, transaction
+
+_MOVE = "source, target, note, digest, size, token, origin, state, id"
+
+
+class State(StrEnum):
+    LEAVING = "leaving"  # it may or may not have gone
+    AWAY = "away"
+    RETURNING = "returning"  # it may or may not be back
+    BACK = "back"
+    CHANGED = "changed"  # undo found something else in its place
+    GONE = "gone"  # a later clean-up found its place free, and took it
+
+
+class Access(NamedTuple):
+    mode: int
+    owner: int
+    group: int
+
+
+class Drive(NamedTuple):
+    """Where a drive is mounted, and what tells it from another, if anything does."""
+
+    point: str
+    identity: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What undo needs in order to leave a file as it was found."""
+
+    access: Access
+    modified_ns: int
+    folders: tuple[Access, ...]  # of its own folder, and of each above that
+    drive: Drive
+    target_drive: Drive
+
+
+@dataclass(frozen=True)
+class Move:
+    source: str
+    target: str  # empty while the system has not said where in its trash the file is
+    note: str  # the trash's own record of the file, if it keeps one
+    digest: str
+    size: int = 0
+    token: str = ""  # in the names of its temporary files
+    origin: Origin | None = None
+    state: State = State.LEAVING
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class CleanUp:
+    number: int
+    time: float
+    folder: str  # empty for the trash
+    entry: int  # in the journal
+    files: int
+    size: int
+
+
+def cleanups() -> list[CleanUp]:
+    """The latest first."""
+    rows = select(
+        "SELECT cleanups.id, time, folder, made_by, count(*), sum(size) "
+        "FROM cleanups JOIN moves ON cleanup = cleanups.id GROUP BY 1 ORDER BY 1 DESC"
+    )
+    return [CleanUp(number, at, os.fsdecode(folder), *rest) for number, at, folder, *rest in rows]
+
+
+def moves_of(cleanup: int) -> list[Move]:
+    return _moves("cleanup = ?", cleanup)
+
+
+def unfinished() -> list[Move]:
+    return _moves("state IN (?, ?)", State.LEAVING, State.RETURNING)
+
+
+def begin(folder: str, files: int, author: str) -> int:
+    """Open a clean-up, and return its number."""
+    with transaction() as db:
+        # Those that moved nothing give up their numbers.
+        empty = "FROM cleanups WHERE id NOT IN (SELECT cleanup FROM moves)"
+        db.execute(f"DELETE FROM journal WHERE id IN (SELECT made_by {empty})")
+        db.execute(f"DELETE {empty}")
+        row = time.time(), os.fsencode(folder), add_entry(db, Action.CLEAN_UP, files, author)
+        return db.execute("INSERT INTO cleanups VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+
+
+def announce(cleanup: int, moves: Iterable[Move]) -> list[Move]:
+    """Write down moves that are about to be made. Returns them with their ids."""
+    with transaction() as db:
+        return [replace(move, id=_insert(db, cleanup, move)) for move in moves]
+
+
+def settle(moves: Iterable[Move], unmade: Iterable[Move] = ()) -> None:
+    """Store where these files are now, and strike out the moves that were never made."""
+    moves = list(moves)
+    rows = [{"id": m.id, "state": m.state, "target": os.fsencode(m.target)} for m in moves]
+    with transaction() as db:
+        db.executemany("DELETE FROM moves WHERE id = ?", ([move.id] for move in unmade))
+        db.executemany("UPDATE moves SET state = :state, target = :target WHERE id = :id", rows)
+        # A place holds one file, so whatever went there before has left it.
+        db.executemany(
+            f"UPDATE moves SET state = '{State.GONE}' "
+            f"WHERE state IN ('{State.AWAY}', '{State.CHANGED}') AND target = :target AND id < :id",
+            (row for row in rows if row["state"] == State.AWAY and row["target"]),
+        )
+        forget_marks(db, ((move.source, move.digest) for move in moves if move.state == State.AWAY))
+
+
+def _insert(db: sqlite3.Connection, cleanup: int, move: Move) -> int:
+    paths = map(os.fsencode, (move.source, move.target, move.note))
+    origin = json.dumps(vars(move.origin)) if move.origin else ""
+    row = cleanup, move.state, *paths, move.digest, move.size, move.token, origin
+    return (
+        db.execute("INSERT INTO moves VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+    )
+
+
+def _moves(condition: str, *values: object) -> list[Move]:
+    rows = select(f"SELECT {_MOVE} FROM moves WHERE {condition} ORDER BY id", *values)
+    name = os.fsdecode
+    return [
+        Move(
+            name(source), name(to), name(note), digest, size, token, _origin(origin), State(at), id
+        )
+        for source, to, note, digest, size, token, origin, at, id in rows
+    ]
+
+
+def _origin(stored: str) -> Origin | None:
+    if not stored:
+        return None
+    facts = json.loads(stored)
+    return Origin(
+        Access(*facts["access"]),
+        facts["modified_ns"],
+        tuple(Access(*folder) for folder in facts["folders"]),
+        Drive(*facts["drive"]),
+        Drive(*facts["target_drive"]),
+    )
