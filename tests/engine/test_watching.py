@@ -28,7 +28,7 @@ from dupfinder.engine import (
     save_report,
     snapshots,
 )
-from dupfinder.engine.files import watch
+from dupfinder.engine.files import mounts, watch
 
 TEXT = prose(1)
 
@@ -163,8 +163,7 @@ def test_at_the_watch_limit_it_says_so_and_polls(root, monkeypatch, from_the_sta
 
 def test_a_network_share_is_polled(root, monkeypatch):
     assert not watch.is_remote(str(root))
-    mount = watch.psutil.disk_partitions(all=True)[0]._replace(mountpoint=str(root), fstype="nfs4")
-    monkeypatch.setattr(watch.psutil, "disk_partitions", lambda all: [mount])
+    monkeypatch.setattr(mounts, "_listed", lambda: [mounts.Mount(str(root), kind="nfs4")])
     with Watched(root) as watched:
         assert watched.states == {str(root): FolderState.POLLING}
         write(root, {"a": TEXT, "b": TEXT})

@@ -10,12 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import psutil
 from watchdog import events
 from watchdog.observers import Observer
 
 from ..progress import Progress
 from ..records import FolderState, is_within
+from .mounts import Mounts
 from .scope import Scope, identity_of
 
 SETTLE_SECONDS = 0.25
@@ -26,8 +26,6 @@ _OPEN_FILE_SECONDS = 3.0 if sys.platform == "linux" else 0.6
 _MOST_DELAY_SECONDS = 30.0
 # Past this many paths, one walk of their folders is cheaper than looking at each.
 _MANY_PATHS = 5000
-
-_NETWORK_TYPES = ("nfs", "cifs", "smb", "afp", "9p", "webdav", "davfs", "ceph", "vboxsf", "fuse.")
 
 # Without a filter, dupfinder's own reads would raise events.
 _EVENTS: list[type[events.FileSystemEvent]] = [
@@ -182,11 +180,7 @@ class _WatchLimit(logging.Handler):
 
 def is_remote(folder: str) -> bool:
     """Whether other computers can change it, which raises no event here."""
-    mounts = [m for m in psutil.disk_partitions(all=True) if is_within(folder, m.mountpoint)]
-    if not mounts:
-        return folder.startswith("\\\\")
-    mount = max(mounts, key=lambda mount: len(mount.mountpoint))
-    return mount.fstype.startswith(_NETWORK_TYPES) or "remote" in mount.opts.split(",")
+    return Mounts().of(folder).is_remote
 
 
 def _stop(folder: _Folder) -> None:
