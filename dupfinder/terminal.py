@@ -90,7 +90,7 @@ def print_summary(view: View, list_all: bool, with_reasons: bool) -> None:
             error = int(snapshot.files.contents["error"][file])
             note(f"  {snapshot.files.paths[file]}" + (f" ({os.strerror(error)})" if error else ""))
     text, by_bytes, skipped = snapshot.totals
-    dismissed = f" {view.dismissed:,} more dismissed as not duplicates." if view.dismissed else ""
+    dismissed = f" {view.dismissed:,} more set apart as not duplicates." if view.dismissed else ""
     note(
         f"{_count(len(snapshot.files), 'file')}: {text:,} compared as text, "
         f"{by_bytes:,} by bytes only, {skipped:,} skipped. "

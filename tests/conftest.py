@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from mounting import Drives
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -68,3 +69,11 @@ def permissions():
     yield
     capabilities[0] = effective
     libc.capset(header, capabilities)
+
+
+@pytest.fixture
+def drives(tmp_path):
+    """Mounts real file systems, or skips the test where that is not allowed."""
+    made = Drives(tmp_path.resolve())
+    yield made
+    made.close()

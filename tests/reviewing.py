@@ -1,11 +1,13 @@
 """A review without a window."""
 
 import os
+import sys
 from dataclasses import replace
 
 import numpy as np
 
 from dupfinder.engine import (
+    Folder,
     FreedesktopTrash,
     Library,
     Progress,
@@ -53,6 +55,13 @@ class Desk:
         self.review.unmark(self.view, self.rows(names))
         return self.look().marked()
 
+    def set_apart(self, *names):
+        self.review.set_apart(self.view, self.rows(names))
+        return self.look()
+
+    def groups(self):
+        return sorted(sorted(self.name(file.path) for file in group) for group in self.view.groups)
+
     def mark_surplus(self, loosest):
         self.review.mark_surplus(self.view, loosest)
         return self.look().marked()
@@ -70,5 +79,11 @@ class Desk:
         going = {self.name(one.item.path): self.name(one.kept.path) for one in plan.removals}
         return going | {self.name(path): reason for path, reason in plan.refused}
 
+    def destination(self):
+        """The scratch home's trash, or a folder where the system's trash is the real one."""
+        if sys.platform == "linux":
+            return FreedesktopTrash()
+        return Folder(str(self.root.parent / "moved"), self.snapshot.roots)
+
     def clean_up(self, destination=None, progress=None):
-        return clean_up(self.plan(), destination or FreedesktopTrash(), progress or Progress())
+        return clean_up(self.plan(), destination or self.destination(), progress or Progress())

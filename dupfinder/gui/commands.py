@@ -73,10 +73,12 @@ class Commands(QObject):
             lambda: self.mark(Match.SIMILAR),
         )
 
-    def dismiss(self) -> None:
-        if groups := self._tree.selected_groups():
-            self._reviewer.dismiss(groups)
-            text = self.tr("Hidden as not duplicates, until another file joins them.")
+    def set_apart(self) -> None:
+        view, rows = self._reviewer.view, self._tree.rows_to_set_apart()
+        if view and len(rows):
+            self._reviewer.set_apart(rows)
+            names = files_text(len(rows)) if len(rows) > 1 else name_of(view.groups.path(rows[0]))
+            text = self.tr("Set apart as not duplicates: {}.").format(names)
             self._strip.say(text, self.tr("Review…"), self.review_decisions)
 
     def review_decisions(self) -> None:

@@ -46,6 +46,7 @@ class Reviewer(QObject):
         self._generation = 0
         self._last: tuple[int, Snapshot] | None = None  # the last that the thread has grouped
         self.lane.submit(self._review.load)
+        self._remember_protected()
         config.changed.connect(self._follow)
 
     @property
@@ -91,14 +92,12 @@ class Reviewer(QObject):
         else:
             self._edit(self._review.unmark_all)
 
-    def dismiss(self, groups: list[int]) -> None:
+    def set_apart(self, rows: Array) -> None:
         if view := self.view:
-            self.lane.submit(lambda: self._review.dismiss(view, groups))
-            self._regroup()
+            self._edit(lambda: self._review.set_apart(view, rows))
 
     def reconsider(self, ids: list[int]) -> None:
-        self.lane.submit(lambda: self._review.reconsider(ids))
-        self._regroup()
+        self._edit(lambda: self._review.reconsider(ids))
 
     def ask(self, question: Callable[[Review], Outcome], done: Callable[[Outcome], object]) -> None:
         self.lane.submit(lambda: question(self._review), done)
@@ -119,7 +118,14 @@ class Reviewer(QObject):
             now.threshold, self.arrangement, now.protected, now.keep_rule, now.preferred_folder
         )
 
+    def _remember_protected(self) -> None:
+        folders = self._config.now.protected
+        if not self._config.problem:
+            self.lane.submit(lambda: self._review.remember_protected(folders))
+
     def _follow(self, before: Preferences) -> None:
+        if before.protected != self._config.now.protected:
+            self._remember_protected()
         if self._viewpoint(before) != self._viewpoint(self._config.now):
             self._regroup()
 

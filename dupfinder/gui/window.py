@@ -128,7 +128,7 @@ class MainWindow(QMainWindow):
             acts.mark_same_text: partial(commands.mark, Match.SAME_TEXT),
             acts.mark_similar: commands.mark_similar,
             acts.unmark: self.reviewer.unmark_all,
-            acts.dismiss: commands.dismiss,
+            acts.dismiss: commands.set_apart,
             acts.decisions: commands.review_decisions,
             acts.trash: self.cleaner.to_trash,
             acts.move: self.cleaner.to_folder,

@@ -112,26 +112,6 @@ def test_marks_survive_all_but_a_change_of_content(root):
     assert Desk(root).marked() == ["b"]
 
 
-def test_not_duplicates_goes_by_content_and_hides_no_new_member(root):
-    write(root, {"a": TEXT, "b": edited(TEXT)})
-    desk = Desk(root)
-    desk.mark("b")
-    desk.review.dismiss(desk.view, [0])
-    (root / "b").rename(root / "moved")
-    assert (len(Desk(root).view.groups), Desk(root).view.dismissed, Desk(root).marked()) == (
-        0,
-        1,
-        [],
-    )
-    for newcomer in (TEXT, edited(TEXT, seed=5)):
-        write(root, {"new": newcomer})
-        assert names(desk.refresh().view.groups) == [["a", "moved", "new"]]
-    (root / "new").unlink()
-    assert not desk.refresh().view.groups
-    desk.review.reconsider([decision.id for decision in desk.review.decisions])
-    assert names(Desk(root).view.groups) == [["a", "moved"]]
-
-
 def test_filters(root):
     write(root, {"in/a": TEXT, "in/archive/a": TEXT, "in/b": edited(TEXT)})
     write(root, {"in/Größe": prose(2), "in/d": edited(prose(2))})

@@ -120,9 +120,31 @@ def test_not_duplicates_can_be_reviewed_and_reversed(launch, root):
     app = launch(root).do("notDuplicates")
     assert (app.shown(), app.current()) == ([["c", "d"]], "d")
     dialog = app.do("decisions").dialog()
-    assert cells(dialog.table)[0][0] == "a, b"
+    assert cells(dialog.table)[0][:2] == ["a, b", "Each other"]
     dialog.restore.click()
     assert len(app.settle().shown()) == 2
+
+
+def test_one_row_is_taken_out_and_a_heading_stands_for_its_group(launch, root):
+    write(root, dict.fromkeys("abcde", TEXT))
+    app = launch(root)
+    app.click("c")
+    assert (app.do("notDuplicates").shown(), app.current()) == ([list("abde")], "d")
+    app.tree.setCurrentIndex(app.index("a").parent())
+    assert app.do("notDuplicates").shown() == []
+
+
+def test_a_protected_folder_is_listed_under_whatever_path_it_is_reached(launch, root, tmp_path):
+    write(tmp_path, {"safe/a": TEXT, "root/b": TEXT})
+    app = launch(root)
+    app.window.config.change(protected=(str(root.parent / "safe"),))
+    app.settle().close()
+    (tmp_path / "safe").rename(root / "renamed")
+    app = launch(root)
+    assert app.tick("renamed/a").marked() == []
+    assert app.window.folders.item(1).text() == "safe\nprotected"
+    app.window.folders.setCurrentRow(1)
+    assert app.do("protectFolder").tick("renamed/a").marked() == ["renamed/a"]
 
 
 @pytest.mark.parametrize("at", [0, 5, 100, 190, 199])

@@ -4,10 +4,18 @@ import errno
 import os
 import stat
 from operator import attrgetter
+from pathlib import Path
 
 from ..files.digest import digest_of
 from ..progress import Progress
+from ..review.decisions import are_set_apart
+from ..review.protection import Protection
 from ..review.safety import Copy, Fault, objection
+from ..storage import journal
+from ..storage.journal import Decision
+from ..storage.ledger import ledger_file
+from ..storage.preferences import preferences_file, protected_folders
+from ..storage.protected import remembered
 from .plan import Plan, Removal
 
 _VERSION = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
@@ -17,13 +25,18 @@ class LastCheck:
     """The safety rule's facts, read from the disk."""
 
     def __init__(self, plan: Plan, progress: Progress) -> None:
-        self._progress = progress
+        self._plan, self._progress = plan, progress
+        self._stores = preferences_file(), ledger_file()
+        self._stamps: object = None
+        self._protection = Protection(())
+        self._decisions: list[Decision] = []
         self._leaving = {removal.item.path for removal in plan.removals}
         self._read: dict[str, os.stat_result] = {}  # the two files, as they were before reading
 
     def approve(self, removal: Removal) -> os.stat_result:
         """Raises OSError unless the file may go. Returns the state in which it may."""
         self._read.clear()
+        self._catch_up()
         if reason := objection(removal.item, removal.kept, self):
             raise OSError(errno.ESTALE, reason)
         # Reading a large file takes long enough for either to change meanwhile.
@@ -32,7 +45,7 @@ class LastCheck:
         return self._read[removal.item.path]
 
     def is_protected(self, path: str) -> bool:
-        return False
+        return self._protection.covers(path)
 
     def is_leaving(self, path: str) -> bool:
         return path in self._leaving
@@ -54,4 +67,20 @@ class LastCheck:
         return bool(own.st_ino) and os.path.samestat(own, other)
 
     def are_apart(self, item: Copy, kept: Copy) -> bool:
-        return False
+        return any(are_set_apart(one, item.path, kept.path) for one in self._decisions)
+
+    def _catch_up(self) -> None:
+        """The user may have protected a folder or set a file apart since, in another process."""
+        stamps = [_stamp(path) for path in self._stores]
+        if stamps != self._stamps:
+            folders = {*self._plan.protected, *protected_folders()}
+            self._protection = Protection(folders, remembered())
+            self._decisions = journal.decisions(other_than=self._plan.decisions)
+            self._stamps = stamps
+
+
+def _stamp(path: Path) -> object:
+    try:
+        return _VERSION(os.stat(path))
+    except OSError:
+        return None

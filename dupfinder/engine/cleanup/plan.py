@@ -28,6 +28,8 @@ class Plan:
     refused: list[tuple[str, str]]  # path and reason
     out_of_view: int  # marked files that are hidden or filtered out, and so stay
     roots: tuple[str, ...]
+    protected: frozenset[str]
+    decisions: frozenset[int]  # the ids of those that it follows
 
 
 def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
@@ -54,7 +56,7 @@ def _plan(view: View, rows: Array, kept: list[Copy | None], out_of_view: int) ->
             pairs, *(column.tolist() for column in columns), strict=True
         )
     ]
-    return Plan(removals, refused, out_of_view, snapshot.roots)
+    return Plan(removals, refused, out_of_view, snapshot.roots, view.protecting, view.decisions)
 
 
 def _relied_on(view: View, rows: Array, marks: Mapping[str, Mark]) -> list[Copy | None]:

@@ -18,6 +18,7 @@ class Merit(StrEnum):
 
     PROTECTED = "it is in a protected folder"
     UNMARKED = "it is the best that is not marked"
+    HELD = "you have set it apart from other files"
     PREFERRED = "it is in your preferred folder"
     ORIGINAL = "its path shows the fewest signs of a copy"
     NEWEST = "it is the newest"
@@ -42,12 +43,13 @@ _SIGNS_OF_A_COPY = re.compile(rf"(?<![^\W\d_])(?:{_COPY_WORDS})(?![^\W\d_])|\(\d
 
 @dataclass(frozen=True, eq=False)
 class Keeper:
-    """The keep rule. `protected` and `marked` have a flag for each file of the snapshot."""
+    """The keep rule. The arrays have a flag for each file of the snapshot."""
 
     rule: KeepRule
     preferred_folder: str
     protected: Array
     marked: Array
+    held: Array  # set apart by a decision, and so never marked in bulk
 
     def suggest(self, groups: Groups, group: int) -> tuple[int, Merit]:
         """The row to keep, and why."""
@@ -68,7 +70,8 @@ class Keeper:
         snapshot, files = groups.snapshot, groups.files
         ranks = list(self._merits(groups, files).values())[::-1]
         alike = snapshot.classes.twins if loosest == Match.IDENTICAL else snapshot.classes.of_file
-        keepers = files[_best(alike[files], ranks)]
+        # A decision can put equal files in separate groups.
+        keepers = files[_best(alike[files] * len(groups) + groups.group_of_row, ranks)]
         if loosest == Match.SIMILAR:
             # What the filter leaves out may be another document, so it stands in only for a copy.
             overall = files[_best(groups.group_of_row, [*ranks, ~matching])]
@@ -76,7 +79,7 @@ class Keeper:
             near = snapshot.compare(files, overall)[1] <= groups.threshold
             keepers = np.where(near & ~_differ_in_numbers(groups), overall, keepers)
         is_close = snapshot.compare(files, keepers)[0] <= loosest
-        rows = np.flatnonzero(matching & (files != keepers) & is_close)
+        rows = np.flatnonzero(matching & (files != keepers) & is_close & ~self.held[files])
         return rows, keepers[rows]
 
     def _merits(self, groups: Groups, files: Array) -> dict[Merit, Array]:
@@ -88,6 +91,7 @@ class Keeper:
         keys = {
             Merit.PROTECTED: ~self.protected[files],
             Merit.UNMARKED: self.marked[files],
+            Merit.HELD: ~self.held[files],
             Merit.PREFERRED: np.array([bool(folder) and not is_within(p, folder) for p in paths]),
             Merit.ORIGINAL: np.array([len(_SIGNS_OF_A_COPY.findall(p.lower())) for p in paths]),
             Merit.NEWEST: -seconds,
@@ -97,7 +101,7 @@ class Keeper:
             Merit.FIRST: files,
         }
         usual = Merit.ORIGINAL, Merit.NEWEST, Merit.SHORTEST_PATH, Merit.FIRST
-        order = Merit.PROTECTED, Merit.UNMARKED, _FIRST_MERIT[self.rule], *usual
+        order = Merit.PROTECTED, Merit.UNMARKED, Merit.HELD, _FIRST_MERIT[self.rule], *usual
         return {merit: keys[merit] for merit in order}
 
 

@@ -1,22 +1,33 @@
 """The user's marks and decisions: changing them, and showing the groups with them."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, lookup
+from ..arrays import Array
 from ..groups import Groups, make_groups
 from ..records import Match
 from ..snapshot import Snapshot
 from ..storage import journal, ledger
 from ..storage.journal import Action, Decided, Decision, Edit, Mark
+from ..storage.protected import remember_protected, remembered
 from .arrange import arrange, matching_rows
+from .decisions import Sides, split_groups
 from .keep import Keeper
 from .marks import MISSING, NOBODY, PlacedMarks, changed_marks
+from .protection import Protection
 from .view import View, Viewpoint
+
+
+class _Shown(NamedTuple):
+    groups: Groups
+    matching: Array
+    unfiltered: Groups
+    dismissed: int
+    held: Array
 
 
 class Review:
@@ -27,24 +38,30 @@ class Review:
         self.marks: dict[str, Mark] = {}
         self.decisions: list[Decision] = []
         self._placed: PlacedMarks | None = None
-        self._shown: tuple[object, Groups, Array, int, int] | None = None
+        self._shown: tuple[object, _Shown] | None = None
+        self._protected: tuple[object, Array, frozenset[str]] | None = None
+        self._remembered: set[tuple[str, int, str]] = set()
 
     def load(self) -> None:
         self.marks, self.decisions, self._placed = journal.marks(), journal.decisions(), None
+        self._remembered = remembered()
+
+    def remember_protected(self, folders: tuple[str, ...]) -> None:
+        """From now on they stay protected even if they are renamed."""
+        remember_protected(folders)
+        self._remembered = remembered()
 
     def view(self, snapshot: Snapshot, viewpoint: Viewpoint) -> View:
-        asked = snapshot, viewpoint.threshold, viewpoint.arrangement, self.decisions
-        if not self._shown or self._shown[0] != asked:
-            every = make_groups(snapshot, viewpoint.threshold)
-            groups = self._without_dismissed(every)
-            shown = arrange(groups, viewpoint.arrangement)
-            matching = matching_rows(shown, viewpoint.arrangement)
-            self._shown = asked, shown, matching, len(groups), len(every) - len(groups)
-        _, shown, matching, unfiltered, dismissed = self._shown
-        protected = snapshot.files.within(viewpoint.protected)
+        shown = self._groups(snapshot, viewpoint)
+        if not self._protected or self._protected[0] != (snapshot, viewpoint.protected):
+            protection = Protection(viewpoint.protected, self._remembered)
+            self._protected = (snapshot, viewpoint.protected), *protection.flags(snapshot.files)
+        _, protected, protecting = self._protected
         marked = self._placed_on(snapshot).marked & ~protected
-        keeper = Keeper(viewpoint.keep_rule, viewpoint.preferred_folder, protected, marked)
-        return View(shown, matching, keeper, unfiltered, dismissed)
+        rule = viewpoint.keep_rule, viewpoint.preferred_folder
+        keeper = Keeper(*rule, protected, marked, shown.held)
+        decided = shown.dismissed, frozenset(decision.id for decision in self.decisions)
+        return View(shown.groups, shown.matching, keeper, shown.unfiltered, *decided, protecting)
 
     def current(self, view: View) -> View:
         """The same view, with the marks as they are now."""
@@ -73,17 +90,19 @@ class Review:
     def unmark_all(self) -> None:
         self._record(Edit(Action.UNMARK, len(self.marks), dict.fromkeys(self.marks)))
 
-    def dismiss(self, view: View, groups: Iterable[int]) -> None:
-        """Remember that these groups are not duplicates, and take their marks off."""
-        # A filter may have taken rows from the view's groups.
-        whole = make_groups(view.groups.snapshot, view.groups.threshold)
-        references = (view.groups.files[view.groups.bounds[group]] for group in groups)
-        members = [
-            whole.files[whole.rows(whole.group_of_row[whole.row_of_file[file]])]
-            for file in references
-        ]
-        decided = [[Decided(*copy, True) for copy in view.copies(files)] for files in members]
-        unmarked = dict.fromkeys(file.path for files in decided for file in files)
+    def set_apart(self, view: View, rows: Array) -> None:
+        """Take these files out of their groups for good, and take their marks off."""
+        whole, files = view.unfiltered, view.groups.files[rows]
+        is_apart = np.zeros(len(whole.files), bool)
+        is_apart[whole.row_of_file[files]] = True
+        decided = []
+        for group in np.unique(whole.group_of_row[is_apart]).tolist():
+            flags = is_apart[whole.rows(group)]
+            # One file alone is no group either.
+            flags = flags | (flags.sum() == len(flags) - 1)
+            copies = view.copies(whole.files[whole.rows(group)])
+            decided.append([Decided(*c, f) for c, f in zip(copies, flags.tolist(), strict=True)])
+        unmarked = dict.fromkeys(file.path for one in decided for file in one if file.is_apart)
         self._record(Edit(Action.DECIDE, len(unmarked), unmarked, decided))
 
     def reconsider(self, ids: Iterable[int]) -> None:
@@ -117,23 +136,16 @@ class Review:
                     journal.forget_marks(db, [(at, self.marks.pop(at).digest) for at in outdated])
         return self._placed
 
-    def _without_dismissed(self, groups: Groups) -> Groups:
-        if not self.decisions:
-            return groups
-        covering: dict[str, list[Counter[str]]] = {}
-        for decision in self.decisions:
-            decided = Counter(file.digest for file in decision.files)
-            for digest in decided:
-                covering.setdefault(digest, []).append(decided)
-        table, shown = groups.snapshot.files, np.ones(len(groups), bool)
-        known = np.array([int(digest[16:], 16) for digest in covering], np.uint64)
-        is_known = lookup(known, table.contents["digest"][groups.files]) >= 0
-        for group in np.flatnonzero(groups.each(np.logical_and, is_known)).tolist():
-            members = Counter(table.digests(groups.files[groups.rows(group)]))
-            # Counted, so that one more copy brings the group back. And to call two different
-            # files no duplicates says nothing of the identical copies of one.
-            shown[group] = not any(
-                members <= decided and (len(members) > 1 or len(decided) == 1)
-                for decided in covering.get(next(iter(members)), ())
+    def _groups(self, snapshot: Snapshot, viewpoint: Viewpoint) -> _Shown:
+        asked = snapshot, viewpoint.threshold, viewpoint.arrangement, self.decisions
+        if not self._shown or self._shown[0] != asked:
+            every, sides = (
+                make_groups(snapshot, viewpoint.threshold),
+                Sides(snapshot, self.decisions),
             )
-        return groups.take(np.flatnonzero(shown))
+            whole = split_groups(every, sides) if sides.of_file else every
+            groups = arrange(whole, viewpoint.arrangement)
+            matching = matching_rows(groups, viewpoint.arrangement)
+            dismissed = len(every.files) - len(whole.files)
+            self._shown = asked, _Shown(groups, matching, whole, dismissed, sides.held)
+        return self._shown[1]

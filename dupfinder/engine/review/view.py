@@ -29,8 +29,10 @@ class View:
     groups: Groups
     matching: Array  # for each row, whether it passes the filters itself
     keeper: Keeper
-    unfiltered: int  # how many groups there would be without the filters
-    dismissed: int
+    unfiltered: Groups
+    dismissed: int  # how many files the decisions leave without a group
+    decisions: frozenset[int]  # their ids
+    protecting: frozenset[str]  # the protected folders that hold some file of the snapshot
     _suggestions: dict[int, tuple[int, Merit]] = field(default_factory=dict, init=False)
 
     def suggestion(self, group: int) -> tuple[int, Merit]:

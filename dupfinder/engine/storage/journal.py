@@ -77,9 +77,13 @@ def marks() -> dict[str, Mark]:
     }
 
 
-def decisions() -> list[Decision]:
+def decisions(other_than: Iterable[int] = ()) -> list[Decision]:
     """The latest first."""
-    rows = select("SELECT id, time, files FROM decisions WHERE ended_by IS NULL ORDER BY id DESC")
+    rows = select(
+        "SELECT id, time, files FROM decisions WHERE ended_by IS NULL "
+        "AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY id DESC",
+        json.dumps([*other_than]),
+    )
     return [
         Decision(id, at, [Decided(*one) for one in json.loads(files)]) for id, at, files in rows
     ]

@@ -32,7 +32,7 @@ _TABLES = """
         id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL,
         made_by INTEGER NOT NULL, ended_by INTEGER, files TEXT NOT NULL
     );
-    CREATE TABLE protected (path BLOB PRIMARY KEY, identity TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE protected (path BLOB NOT NULL, inode TEXT NOT NULL, birth TEXT NOT NULL);
     CREATE TABLE cleanups (
         id INTEGER PRIMARY KEY, time REAL NOT NULL, folder BLOB NOT NULL, made_by INTEGER NOT NULL
     );

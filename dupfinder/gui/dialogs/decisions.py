@@ -1,6 +1,7 @@
-"""The groups that the user has called "not duplicates", and taking that back."""
+"""The files that the user has called "not duplicates", and taking that back."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from PySide6.QtWidgets import QHeaderView, QWidget
 
@@ -18,20 +19,26 @@ class DecisionsDialog(Dialog):
     ) -> None:
         super().__init__(parent, self.tr("Not duplicates"), 760, 420)
         self._decisions, self._reconsider = decisions, reconsider
-        self.table = Table([self.tr("Files"), self.tr("Decided")], len(decisions), self._cells)
-        self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
+        titles = [self.tr("Files"), self.tr("Not duplicates of"), self.tr("Decided")]
+        self.table = Table(titles, len(decisions), self._cells)
+        self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
         self.restore = button(self.tr("Show as duplicates again"), self._restore)
         text = self.tr(
-            "These groups stay hidden, even if their files are moved or renamed. "
-            "A group comes back when a file of it changes or another joins it."
+            "These files stay apart even if they are moved, renamed or edited, "
+            "and no bulk command marks them."
         )
         self.fill(label(text, "muted", wrap=True), self.table, left=(self.restore,))
         self._reload()
 
     def _cells(self, row: int) -> list[str]:
         decision = self._decisions[row]
-        names = ", ".join(name_of(file.path) for file in decision.files[:_NAMED])
-        return [names, local_time(decision.time).date().isoformat()]
+        apart, rest = (
+            ", ".join(
+                islice((name_of(f.path) for f in decision.files if f.is_apart == is_apart), _NAMED)
+            )
+            for is_apart in (True, False)
+        )
+        return [apart, rest or self.tr("Each other"), local_time(decision.time).date().isoformat()]
 
     def _restore(self) -> None:
         ids = [self._decisions[at.row()].id for at in self.table.selectionModel().selectedRows()]

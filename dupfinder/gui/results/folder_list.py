@@ -51,7 +51,7 @@ class FolderList(QListWidget):
         self._config, self._scanner, self._reviewer = config, scanner, reviewer
         self._folders: list[str] = []
         self._lines: object = None
-        for signal in (config.changed, scanner.changed, reviewer.regrouped):
+        for signal in (config.changed, scanner.changed, reviewer.regrouped, reviewer.marks_changed):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -73,7 +73,10 @@ class FolderList(QListWidget):
 
     def refresh(self) -> None:
         now, current = self._config.now, self.current
-        folders = now.shown_folders
+        view = self._reviewer.view
+        # A protected folder may be reached by another path, and must still be there to unprotect.
+        elsewhere = [one for one in now.protected if view and one in view.protecting]
+        folders = list(dict.fromkeys([*now.shown_folders, *elsewhere]))
         lines = [(folder, folder in now.protected, self._state(folder)) for folder in folders]
         if (lines, theme.colours) == self._lines:
             return

@@ -34,7 +34,9 @@ class Notice(QFrame):
         actions = self._actions
         if view and view.unfiltered:
             hidden = counted(
-                view.unfiltered, self.tr("{} group is hidden."), self.tr("{} groups are hidden.")
+                len(view.unfiltered),
+                self.tr("{} group is hidden."),
+                self.tr("{} groups are hidden."),
             )
             offer = self.tr("Clear the filters"), actions.clear_filters.trigger
             self._say(self.tr("Nothing passes the filters"), hidden, [offer])

@@ -49,8 +49,8 @@ class StatusBar(QStatusBar):
                 files_text(len(snapshot.files)), *snapshot.totals
             )
         )
-        groups = counted(view.unfiltered, self.tr("{} group"), self.tr("{} groups"))
-        if len(view.groups) != view.unfiltered:
+        groups = counted(len(view.unfiltered), self.tr("{} group"), self.tr("{} groups"))
+        if len(view.groups) != len(view.unfiltered):
             groups = self.tr("{:,} of {}").format(len(view.groups), groups)
         self.groups.setText(groups)
         marked = view.groups.files[view.rows_to_move]

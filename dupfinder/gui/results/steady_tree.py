@@ -68,6 +68,7 @@ class SteadyTree(QTreeView):
         selected = [line for line in map(self._line, self._selected_lines()) if line]
         anchors = on_screen = self._anchors()
         was_at = self.groups.group_of(self.currentIndex())
+        following = self._line(self.indexBelow(self.currentIndex()))
         is_update = before and view and before.groups.snapshot is not view.groups.snapshot
         moves_on = (
             was_at >= 0 and before and view and (is_update or view.dismissed > before.dismissed)
@@ -79,6 +80,10 @@ class SteadyTree(QTreeView):
         try:
             self.groups.show(view)
             index = self._index(current) if current else QModelIndex()
+            if moves_on and not (is_update or index.isValid()) and following:
+                # One file was set apart, and its group is still there: go on with its next file.
+                index = self._index(following) if not following.is_group else index
+                selected, anchors = [], on_screen
             self._open_near(self.groups.group_of(index))
             self._lost = None if index.isValid() or not view else current
             if view and len(view.groups) and not index.isValid() and (not before or moves_on):

@@ -62,12 +62,16 @@ class GroupTree(SteadyTree):
         # Rows that are not fetched yet lie within the selection all the same.
         return np.flatnonzero(chosen | (whole & ~self.groups.fetched)[view.groups.group_of_row])
 
-    def selected_groups(self) -> list[int]:
-        view, current = self.groups.view, self.currentIndex()
-        if not view or not self.selectionModel().hasSelection():
-            return []
-        groups = np.unique(view.groups.group_of_row[self.selected_rows()]).tolist()
-        return groups or [self.groups.group_of(current)] * current.isValid()
+    def rows_to_set_apart(self) -> Array:
+        """The selected files. A heading that is selected alone stands for all of its group."""
+        if not (view := self.groups.view):
+            return np.empty(0, np.int64)
+        rows, whole = self.selected_rows(), np.zeros(len(view.groups), bool)
+        for span in self.selectionModel().selection().toList():
+            if not span.parent().isValid():
+                whole[span.top() : span.bottom() + 1] = True
+        whole[view.groups.group_of_row[rows]] = False
+        return self._matching(np.union1d(rows, np.flatnonzero(whole[view.groups.group_of_row])))
 
     def pair(self) -> tuple[int, int] | None:
         """The rows to compare: two that are selected, or else one and its reference."""
@@ -82,9 +86,7 @@ class GroupTree(SteadyTree):
         return reference, reference + 1 if row in (None, reference) else row
 
     def toggle_marks(self) -> None:
-        if (view := self.groups.view) and len(rows := self.selected_rows()):
-            if view.matching[rows].any():
-                rows = rows[view.matching[rows]]
+        if (view := self.groups.view) and len(rows := self._matching(self.selected_rows())):
             files = view.groups.files[rows]
             self._reviewer.set_marks(rows, not (view.marked | view.keeper.protected)[files].all())
 
@@ -94,6 +96,11 @@ class GroupTree(SteadyTree):
                 max(self.groups.group_of(self.currentIndex()) + step, 0), len(view.groups) - 1
             )
             self.reveal(view.groups.path(view.groups.bounds[group] + 1))
+
+    def _matching(self, rows: Array) -> Array:
+        """Those that match the filter. A dimmed row counts only if it was picked for itself."""
+        view = self.groups.view
+        return rows[view.matching[rows]] if view and view.matching[rows].any() else rows
 
     def _repaint_marks(self) -> None:
         self.groups.view = self._reviewer.view
