@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 PARTIAL_SUFFIX = ".dupfinder-partial"
+MOVING_SUFFIX = ".dupfinder-moving"  # a whole file, in the last moment of its move to another drive
+OWN_SUFFIXES = PARTIAL_SUFFIX, MOVING_SUFFIX
 
 
 def partial_name(target: str | Path) -> str:

@@ -28,12 +28,17 @@ def blocks(descriptor: int, progress: Progress, size: int = _BLOCK) -> Iterator[
 
 
 def digest_of(path: str, progress: Progress) -> int:
-    digest, descriptor = xxhash.xxh3_128(), open_file(path)
+    descriptor = open_file(path)
     try:
-        for block in blocks(descriptor, progress):
-            digest.update(block)
+        return digest_of_open(descriptor, progress)
     finally:
         os.close(descriptor)
+
+
+def digest_of_open(descriptor: int, progress: Progress) -> int:
+    digest = xxhash.xxh3_128()
+    for block in blocks(descriptor, progress):
+        digest.update(block)
     return digest.intdigest()
 
 

@@ -10,7 +10,7 @@ from .. import locations
 from ..errors import DupfinderError
 from ..records import is_within
 from ..settings import ScanSettings
-from .atomic import PARTIAL_SUFFIX
+from .atomic import OWN_SUFFIXES
 
 _MARKER = "has:"
 
@@ -60,14 +60,14 @@ class Scope:
         # Most names can be passed with one test, of whether any glob could end like this.
         ends = [_last_part(glob) for glob in globs]
         names = [os.path.basename(path) for path in (*self.ignored, self._trash)]
-        self.may_leave_out = _matcher([*ends, f"*{PARTIAL_SUFFIX}"], names).match
+        self.may_leave_out = _matcher([*ends, *(f"*{end}" for end in OWN_SUFFIXES)], names).match
 
     def offline(self) -> tuple[str, ...]:
         """The chosen folders that cannot be listed now."""
         return tuple(root for root in self.roots if identity_of(root) is None)
 
     def is_own(self, path: str) -> bool:
-        return path in self.ignored or path.endswith(PARTIAL_SUFFIX)
+        return path in self.ignored or path.endswith(OWN_SUFFIXES)
 
     def is_noise(self, path: str) -> bool:
         """Whether a change here can change no group: it is excluded, or dupfinder's own."""
