@@ -1,5 +1,6 @@
 """Seeded texts, and documents that hold them."""
 
+import contextlib
 import io
 import os
 import random
@@ -8,6 +9,8 @@ import zlib
 from email.message import EmailMessage
 from pathlib import Path
 from xml.sax.saxutils import escape
+
+import pytest
 
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 
@@ -36,6 +39,13 @@ def write(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return [str(folder / name) for name in files]
+
+
+def link(path, target):
+    with contextlib.suppress(OSError):
+        path.symlink_to(target, target.is_dir())
+    if not path.is_symlink():
+        pytest.skip("may not make links")
 
 
 def contents_of(folder):

@@ -10,12 +10,20 @@ from dupfinder.engine import (
     Folder,
     FreedesktopTrash,
     Library,
+    Outcome,
     Progress,
     Review,
     Viewpoint,
     clean_up,
+    latest_standing,
     make_plan,
+    undo,
 )
+
+
+def undo_latest():
+    cleanup = latest_standing()
+    return undo(cleanup, Progress()) if cleanup else Outcome()
 
 
 class Desk:

@@ -2,9 +2,13 @@
 
 from .arrays import Array
 from .cache import cache_size, clear_cache
-from .cleanup.destinations import Destination, Folder, FreedesktopTrash, Place
+from .cleanup.destinations import Destination, Folder, Place
+from .cleanup.moves import Outcome, recover
 from .cleanup.plan import Plan, Removal, make_plan
-from .cleanup.run import Outcome, can_undo, clean_up, undo
+from .cleanup.run import clean_up
+from .cleanup.transfer import Transfer
+from .cleanup.trash import FreedesktopTrash
+from .cleanup.undo import Whereabouts, files_of, latest_standing, undo
 from .errors import Cancelled, DupfinderError, SettingsError
 from .files.scope import resolve_folders
 from .groups import Groups, Member, local_time, make_groups, new_duplicates
@@ -32,6 +36,7 @@ from .settings import (
 )
 from .similarity.explain import Explanation, explain
 from .snapshot import Snapshot
+from .storage.history import CleanUp, Move, cleanups
 from .storage.journal import Decision
 from .storage.preferences import (
     Preferences,
@@ -61,6 +66,7 @@ __all__ = [
     "Arrangement",
     "Array",
     "Cancelled",
+    "CleanUp",
     "Decision",
     "Destination",
     "Diff",
@@ -77,6 +83,7 @@ __all__ = [
     "Match",
     "Member",
     "Merit",
+    "Move",
     "NoText",
     "Outcome",
     "Place",
@@ -93,16 +100,20 @@ __all__ = [
     "Stage",
     "Status",
     "Step",
+    "Transfer",
     "View",
     "Viewpoint",
+    "Whereabouts",
     "Worker",
     "cache_size",
-    "can_undo",
     "clean_up",
+    "cleanups",
     "clear_cache",
     "diff_files",
     "explain",
+    "files_of",
     "is_within",
+    "latest_standing",
     "load_preferences",
     "local_time",
     "log_folder",
@@ -117,6 +128,7 @@ __all__ = [
     "protected_folders",
     "read_text",
     "read_word_weights",
+    "recover",
     "report_digest",
     "resolve_folders",
     "save_preferences",

@@ -26,6 +26,7 @@ class Stage(StrEnum):
     READING = "Reading"
     DIGESTING = "Comparing bytes"
     MATCHING = "Matching"
+    WAITING = "Waiting for another clean-up to end"
     MOVING = "Moving"
     RESTORING = "Restoring"
 

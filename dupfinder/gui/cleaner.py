@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from ..engine import Destination, Folder, Outcome, Plan, Progress, can_undo, clean_up, undo
+from ..engine import Destination, Folder, Outcome, Plan, Progress, clean_up, latest_standing, undo
+from ..system_trash import system_trash
 from . import desktop
 from .activity import ActivityStrip
 from .dialogs.confirm import ConfirmDialog
@@ -14,6 +15,15 @@ from .labels import files_text, name_of
 from .reviewer import Reviewer
 from .scanner import Scanner
 from .worker import Lane
+
+
+def _undo_latest(progress: Progress) -> Outcome:
+    cleanup = latest_standing()
+    return undo(cleanup, progress) if cleanup else Outcome()
+
+
+def can_undo() -> bool:
+    return latest_standing() is not None
 
 
 class Cleaner(QObject):
@@ -29,7 +39,7 @@ class Cleaner(QObject):
 
     def to_trash(self) -> None:
         verb, report = self.tr("Move {} to the trash"), self.tr("Moved {} to the trash.")
-        self._reviewer.plan(lambda plan: self._confirm(plan, desktop.trash(), verb, report))
+        self._reviewer.plan(lambda plan: self._confirm(plan, system_trash(), verb, report))
 
     def to_folder(self) -> None:
         if folder := desktop.choose_folder(self._window, self.tr("Move the marked files into")):
@@ -41,7 +51,7 @@ class Cleaner(QObject):
             )
 
     def undo(self) -> None:
-        self._run(undo, self.tr("Put back {}."), self.tr("{} could not be put back"), False)
+        self._run(_undo_latest, self.tr("Put back {}."), self.tr("{} could not be put back"), False)
 
     def close(self) -> None:
         self._progress.cancel()

@@ -1,17 +1,14 @@
 """Handing files to the desktop, and taking folders from it."""
 
-import errno
 import os
 import subprocess
 import sys
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
-from PySide6.QtCore import QFile, QMimeData, QUrl
+from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
-
-from ..engine import Destination, FreedesktopTrash, Place, Progress
 
 
 def choose_folder(parent: QWidget, title: str) -> str | None:
@@ -41,23 +38,3 @@ def show_in_folder(path: str) -> bool:
     else:
         return open_path(os.path.dirname(path))
     return True
-
-
-def trash() -> Destination:
-    return _SystemTrash() if sys.platform in ("win32", "darwin") else FreedesktopTrash()
-
-
-class _SystemTrash:
-    """Windows and macOS choose the place themselves. Qt refuses where a drive has no bin."""
-
-    def reserve(self, path: str) -> Place:
-        if any("\ud800" <= character <= "\udfff" for character in path):
-            # Qt would drop those characters, and so name another file.
-            raise OSError(errno.EILSEQ, "its name is not valid Unicode")
-        return Place()
-
-    def move(self, path: str, place: Place, progress: Progress) -> Place:
-        file = QFile(path)
-        if not file.moveToTrash():
-            raise OSError(errno.EIO, file.errorString())
-        return Place(os.path.normpath(file.fileName()))

@@ -11,18 +11,16 @@ from pathlib import Path
 import pytest
 from looking import linux_only, names
 from making import contents_of, edited, left_in, prose, write
-from reviewing import Desk
+from reviewing import Desk, undo_latest
 
 from dupfinder.engine import (
     DupfinderError,
     FingerprintSettings,
     KeepRule,
     Preferences,
-    Progress,
     ScanSettings,
     load_preferences,
     locations,
-    undo,
 )
 from dupfinder.engine.storage import journal, schema
 from dupfinder.engine.storage.ledger import ledger_file
@@ -88,7 +86,7 @@ def test_marks_decisions_and_a_pending_undo_carry_over(root, home, kind):
     assert [group[0] for group in names(desk.view.groups)] == ["b", "c", "f"]
     assert len(desk.review.decisions) == 2
     assert len(desk.clean_up().done) == 3
-    assert [len(undo(Progress()).done) for _ in range(2)] == [3, 1]
+    assert [len(undo_latest().done) for _ in range(2)] == [3, 1]
     assert left_in(root) == sorted([*FILES, "old/a é"])
     assert not contents_of(locations.home_trash())
 

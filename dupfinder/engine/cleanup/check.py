@@ -6,7 +6,7 @@ import stat
 from operator import attrgetter
 from pathlib import Path
 
-from ..files.digest import digest_of
+from ..files.digest import digest_of, open_file
 from ..progress import Progress
 from ..review.decisions import are_set_apart
 from ..review.protection import Protection
@@ -27,6 +27,7 @@ class LastCheck:
     def __init__(self, plan: Plan, progress: Progress) -> None:
         self._plan, self._progress = plan, progress
         self._stores = preferences_file(), ledger_file()
+        self._kept = ""
         self._stamps: object = None
         self._protection = Protection(())
         self._decisions: list[Decision] = []
@@ -42,7 +43,19 @@ class LastCheck:
         # Reading a large file takes long enough for either to change meanwhile.
         if any(_VERSION(os.lstat(path)) != _VERSION(was) for path, was in self._read.items()):
             raise OSError(errno.ESTALE, "it or the copy to keep changed just now")
+        self._kept = removal.kept.path
         return self._read[removal.item.path]
+
+    def confirm_kept(self) -> None:
+        """Asked once the file is taken, which takes the kept one too if they were one file."""
+        try:
+            # Opened, since the system may answer a stat from memory.
+            with open(open_file(self._kept), "rb", buffering=0):
+                is_there = _VERSION(os.lstat(self._kept)) == _VERSION(self._read[self._kept])
+        except OSError:
+            is_there = False
+        if not is_there:
+            raise OSError(errno.ESTALE, "the copy to keep changed just now")
 
     def is_protected(self, path: str) -> bool:
         return self._protection.covers(path)

@@ -60,6 +60,11 @@ class Move:
     state: State = State.LEAVING
     id: int = 0
 
+    @property
+    def drives(self) -> tuple[Drive | None, Drive | None]:
+        """Of the source and the target. Format 1 has no record of them."""
+        return (self.origin.drive, self.origin.target_drive) if self.origin else (None, None)
+
 
 @dataclass(frozen=True)
 class CleanUp:
