@@ -111,10 +111,13 @@ class Probe:
             "confirmation of those", window.acts.trash.trigger, QApplication.activeModalWidget
         )
         yield from self.timed(
-            "trash those", QApplication.activeModalWidget().accept, window.acts.undo.isEnabled
+            "trash those", QApplication.activeModalWidget().accept, lambda: not window.cleaner.busy
         )
+        yield lambda: "clean-up" in window.acts.undo.text()
         yield from self.timed(
-            "undo that", window.acts.undo.trigger, lambda: not window.cleaner.busy
+            "undo that",
+            window.acts.undo.trigger,
+            lambda: not (window.undoer.busy or window.cleaner.busy),
         )
 
 

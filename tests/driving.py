@@ -32,10 +32,14 @@ class Driver:
 
     def settle(self):
         """Wait for the scan, and for all that was asked of the review's thread."""
-        window, done = self.window, []
-        self.until(lambda: not (window.scanner.busy or window.cleaner.busy))
-        window.reviewer.ask(lambda review: None, done.append)
-        self.until(lambda: done)
+        window = self.window
+        for lane in (window.reviewer.lane, window.undoer.lane) * 2:
+            self.until(
+                lambda: not (window.scanner.busy or window.cleaner.busy or window.undoer.busy)
+            )
+            done = []
+            lane.submit(list, done.append)
+            self.until(done.__len__)
         return self
 
     def action(self, name):

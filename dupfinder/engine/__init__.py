@@ -3,12 +3,13 @@
 from .arrays import Array
 from .cache import cache_size, clear_cache
 from .cleanup.destinations import Destination, Folder, Place
+from .cleanup.latest import last_done
 from .cleanup.moves import Outcome, recover
 from .cleanup.plan import Plan, Removal, make_plan
 from .cleanup.run import clean_up
 from .cleanup.transfer import Transfer
 from .cleanup.trash import FreedesktopTrash
-from .cleanup.undo import Whereabouts, files_of, latest_standing, undo
+from .cleanup.undo import Whereabouts, files_of, latest_standing, standing_files, undo
 from .errors import Cancelled, DupfinderError, SettingsError
 from .files.scope import resolve_folders
 from .groups import Groups, Member, local_time, make_groups, new_duplicates
@@ -37,7 +38,7 @@ from .settings import (
 from .similarity.explain import Explanation, explain
 from .snapshot import Snapshot
 from .storage.history import CleanUp, Move, cleanups
-from .storage.journal import Decision
+from .storage.journal import Action, Decision, Entry
 from .storage.preferences import (
     Preferences,
     load_preferences,
@@ -63,6 +64,7 @@ __all__ = [
     "SHINGLE_UNITS",
     "WEIGHTINGS",
     "WORKER_FLAG",
+    "Action",
     "Arrangement",
     "Array",
     "Cancelled",
@@ -71,6 +73,7 @@ __all__ = [
     "Destination",
     "Diff",
     "DupfinderError",
+    "Entry",
     "Explanation",
     "FingerprintSettings",
     "Folder",
@@ -113,6 +116,7 @@ __all__ = [
     "explain",
     "files_of",
     "is_within",
+    "last_done",
     "latest_standing",
     "load_preferences",
     "local_time",
@@ -136,6 +140,7 @@ __all__ = [
     "serve",
     "size_text",
     "snapshots",
+    "standing_files",
     "undo",
     "with_changes",
     "worker_failures",

@@ -70,13 +70,8 @@ class Actions(ActionSet):
             self.tr("Review the marked files, then move them to the trash"),
         )
         self.move = new("move", self.tr("Move to a &Folder…"))
-        self.undo = new(
-            "undo",
-            self.tr("&Undo"),
-            Key.Undo,
-            "undo",
-            self.tr("Put back the files of the last clean-up"),
-        )
+        self.undo = new("undo", self.tr("&Undo"), Key.Undo, "undo")
+        self.history = new("history", self.tr("&History of Clean-ups…"), "Ctrl+Shift+H")
 
         self.open = new("open", self.tr("&Open"), "Ctrl+Return")
         self.show_in_folder = new(
@@ -106,7 +101,7 @@ class Actions(ActionSet):
         folders = self.add_folder, self.recent.menuAction(), self.remove_folder
         protection = self.protect_folder, self.protect_other
         running = self.scan, self.stop, self.watch
-        removal = self.trash, self.move, self.undo
+        removal = self.trash, self.move, self.history
         tree = self.next_group, self.previous_group, self.expand, self.collapse
         menus: dict[str, list[QAction | None]] = {
             self.tr("&File"): [
@@ -114,6 +109,8 @@ class Actions(ActionSet):
                 *(self.export, self.settings, None, self.quit),
             ],
             self.tr("&Edit"): [
+                self.undo,
+                None,
                 *self._marking(),
                 None,
                 self.dismiss,

@@ -1,29 +1,33 @@
 """A clean-up as the user meets it: confirm, wait, hear how it went, undo."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from ..engine import Destination, Folder, Outcome, Plan, Progress, clean_up, latest_standing, undo
+from ..engine import (
+    CleanUp,
+    Destination,
+    Folder,
+    Outcome,
+    Plan,
+    Progress,
+    clean_up,
+    local_time,
+    recover,
+    undo,
+)
 from ..system_trash import system_trash
 from . import desktop
 from .activity import ActivityStrip
 from .dialogs.confirm import ConfirmDialog
 from .dialogs.failures import FailuresDialog
+from .dialogs.history import HistoryDialog
 from .labels import files_text, name_of
 from .reviewer import Reviewer
 from .scanner import Scanner
 from .worker import Lane
-
-
-def _undo_latest(progress: Progress) -> Outcome:
-    cleanup = latest_standing()
-    return undo(cleanup, progress) if cleanup else Outcome()
-
-
-def can_undo() -> bool:
-    return latest_standing() is not None
 
 
 class Cleaner(QObject):
@@ -32,10 +36,10 @@ class Cleaner(QObject):
     def __init__(self, window: QWidget, scanner: Scanner, reviewer: Reviewer) -> None:
         super().__init__(window)
         self.lane, self.strip = Lane(self, "clean-up"), ActivityStrip()
-        self.busy = self.can_undo = False
+        self.busy = False
         self._window, self._scanner, self._reviewer = window, scanner, reviewer
         self._progress = Progress()
-        self.lane.submit(can_undo, self._settle)
+        self.lane.submit(lambda: recover(Progress()), lambda _: reviewer.reload())
 
     def to_trash(self) -> None:
         verb, report = self.tr("Move {} to the trash"), self.tr("Moved {} to the trash.")
@@ -50,8 +54,19 @@ class Cleaner(QObject):
                 lambda plan: self._confirm(plan, Folder(folder, plan.roots), verb, report)
             )
 
-    def undo(self) -> None:
-        self._run(_undo_latest, self.tr("Put back {}."), self.tr("{} could not be put back"), False)
+    def undo(self, cleanup: CleanUp, only: list[int] | None = None) -> None:
+        when = f"{local_time(cleanup.time):%Y-%m-%d %H:%M}"
+        report = self.tr("Put back {} from the clean-up of {}.").format("{}", when)
+        failure = self.tr("{} could not be put back")
+        self._run(lambda progress: undo(cleanup, progress, only), report, failure, False)
+
+    def show_history(self) -> None:
+        HistoryDialog(self._window, self.undo).open()
+
+    def forget_offer(self) -> None:
+        """Once something else is done, Undo no longer means this clean-up."""
+        if not self.busy:
+            self.strip.hide()
 
     def close(self) -> None:
         self._progress.cancel()
@@ -59,8 +74,8 @@ class Cleaner(QObject):
 
     def _confirm(self, plan: Plan, destination: Destination, verb: str, report: str) -> None:
         def run() -> None:
-            failure = self.tr("{} stayed in place")
-            self._run(lambda progress: clean_up(plan, destination, progress), report, failure, True)
+            job = partial(clean_up, plan, destination, author=self._reviewer.author)
+            self._run(job, report, self.tr("{} stayed in place"), True)
 
         dialog = ConfirmDialog(self._window, plan, verb.format(files_text(len(plan.removals))))
         if plan.removals:
@@ -71,12 +86,14 @@ class Cleaner(QObject):
         self, job: Callable[[Progress], Outcome], report: str, failure: str, undoable: bool
     ) -> None:
         def finish(outcome: Outcome) -> None:
-            paths = [move.source for move in outcome.done]
+            paths, made = [move.source for move in outcome.done], outcome.cleanup
             self._reviewer.reload()
             self._scanner.look_at([*paths, *(path for path, _ in outcome.failed)])
             text = report.format(files_text(len(paths)))
             text = self.tr("Stopped. {}").format(text) if outcome.stopped else text
-            offer = (self.tr("Undo"), self.undo) if undoable and paths else ()
+            offer = (
+                (self.tr("Undo"), partial(self.undo, made)) if undoable and paths and made else ()
+            )
             self.strip.say(text, *offer)
             if outcome.failed:
                 title = failure.format(files_text(len(outcome.failed)))
@@ -93,9 +110,4 @@ class Cleaner(QObject):
     def _ended(self) -> None:
         self.busy = False
         self.strip.end()
-        self.changed.emit()
-        self.lane.submit(can_undo, self._settle)
-
-    def _settle(self, possible: bool) -> None:
-        self.can_undo = possible
         self.changed.emit()

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from .. import __version__
 from ..engine import SEPARATORS, DupfinderError, Match, printable, resolve_folders, save_report
@@ -37,7 +37,10 @@ class Commands(QObject):
         self._tree, self._strip = tree, strip
 
     def show_error(self, error: DupfinderError) -> None:
-        show_message(self._window, self.tr("That did not work"), printable(str(error)))
+        text = printable(str(error))
+        # A store that cannot be used fails in every part that asks it.
+        if not any(box.isVisible() for box in self._window.findChildren(QMessageBox, text)):
+            show_message(self._window, self.tr("That did not work"), text).setObjectName(text)
 
     def choose_folder(self) -> None:
         if folder := desktop.choose_folder(self._window, self.tr("Choose a folder to scan")):

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from ..engine import (
     Arrangement,
     Array,
+    Entry,
     Match,
     Plan,
     Preferences,
@@ -33,6 +34,7 @@ _MOST_FRESH = 5000
 class Reviewer(QObject):
     regrouped = Signal()
     marks_changed = Signal()
+    edited = Signal()  # an edit was asked for; a job that is submitted now comes after it
     appeared = Signal(object)  # the paths of duplicates that the watcher has just found
 
     def __init__(self, config: Config) -> None:
@@ -42,6 +44,7 @@ class Reviewer(QObject):
         self.arrangement = Arrangement()
         self.fresh: dict[str, None] = {}  # new duplicates not yet looked at, the oldest first
         self._config, self._review = config, Review()
+        self.author = self._review.author
         self._snapshot: Snapshot | None = None
         self._generation = 0
         self._last: tuple[int, Snapshot] | None = None  # the last that the thread has grouped
@@ -99,6 +102,9 @@ class Reviewer(QObject):
     def reconsider(self, ids: list[int]) -> None:
         self._edit(lambda: self._review.reconsider(ids))
 
+    def revert(self, entry: Entry) -> None:
+        self._edit(lambda: self._review.revert(entry))
+
     def ask(self, question: Callable[[Review], Outcome], done: Callable[[Outcome], object]) -> None:
         self.lane.submit(lambda: question(self._review), done)
 
@@ -112,6 +118,7 @@ class Reviewer(QObject):
         self.lane.submit(edit, done)
         # The groups are remembered, so this costs only the marks.
         self._regroup()
+        self.edited.emit()
 
     def _viewpoint(self, now: Preferences) -> Viewpoint:
         return Viewpoint(

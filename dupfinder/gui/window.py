@@ -35,6 +35,7 @@ from .results.threshold_bar import ThresholdBar
 from .results.tree import GroupTree
 from .reviewer import Reviewer
 from .scanner import Scanner
+from .undoer import Undoer
 from .welcome import Welcome
 from .widgets import STRETCH, column, holding, row
 
@@ -58,6 +59,7 @@ class MainWindow(QMainWindow):
         self.threshold, self.notice = ThresholdBar(config, reviewer), Notice(config, acts)
         self.scan_strip, self.messages = ActivityStrip(), ActivityStrip()
         self.commands = Commands(self, config, reviewer, self.tree, self.messages)
+        self.undoer = Undoer(acts.undo, reviewer, self.cleaner, self.messages)
         self.welcome = Welcome(self.commands.choose_folder)
         self.filter = QLineEdit(placeholderText=self.tr("Filter by name or folder"))
         self.status = StatusBar(scanner, reviewer, acts)
@@ -132,7 +134,8 @@ class MainWindow(QMainWindow):
             acts.decisions: commands.review_decisions,
             acts.trash: self.cleaner.to_trash,
             acts.move: self.cleaner.to_folder,
-            acts.undo: self.cleaner.undo,
+            acts.undo: self.undoer.undo,
+            acts.history: self.cleaner.show_history,
             acts.open: commands.open_file,
             acts.show_in_folder: commands.show_in_folder,
             acts.copy_path: commands.copy_path,
@@ -154,7 +157,7 @@ class MainWindow(QMainWindow):
 
     def _connect_parts(self) -> None:
         scanner, reviewer, tree = self.scanner, self.reviewer, self.tree
-        for part in (self.config, scanner, reviewer, self.cleaner, self.commands):
+        for part in (self.config, scanner, reviewer, self.cleaner, self.commands, self.undoer):
             part.lane.failed.connect(self.commands.show_error)
         self.config.changed.connect(self._follow_config)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
@@ -163,7 +166,9 @@ class MainWindow(QMainWindow):
         scanner.changed.connect(self._follow_scanner)
         for signal in (reviewer.regrouped, reviewer.marks_changed, self.cleaner.changed):
             signal.connect(self._update)
+        self.undoer.changed.connect(self._update)
         self.cleaner.changed.connect(self.messages.hide)
+        reviewer.edited.connect(self.cleaner.forget_offer)
         self.folders.currentRowChanged.connect(self._update)
         self.filter.textChanged.connect(lambda text: reviewer.arrange(text=text.strip()))
         self.filter.returnPressed.connect(tree.setFocus)
@@ -234,7 +239,8 @@ class MainWindow(QMainWindow):
             (picked and idle, [acts.toggle_mark, acts.dismiss]),
             (marked and idle, [acts.trash, acts.move]),
             (bool(view and view.marked.any()) and idle, [acts.unmark]),
-            (self.cleaner.can_undo and idle, [acts.undo]),
+            (bool(self.undoer.last) and not self.undoer.busy and idle, [acts.undo]),
+            (idle, [acts.history]),
         ):
             for action in actions:
                 action.setEnabled(possible)
@@ -285,7 +291,8 @@ class MainWindow(QMainWindow):
         self.hide()
         for part in (self.scanner, self.cleaner, self.notifier, self.config):
             part.close()
-        self.diff.lane.close(1)
+        for lane in (self.diff.lane, self.undoer.lane):
+            lane.close(1)
         for lane in (self.reviewer.lane, self.commands.lane):
             lane.close(30)
 

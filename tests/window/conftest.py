@@ -1,7 +1,11 @@
 """The real window, and a way to drive it."""
 
+import sys
+
 import pytest
 from driving import Driver
+
+from dupfinder.engine import Folder
 
 
 @pytest.fixture
@@ -18,3 +22,11 @@ def launch(qtbot, root):
     yield open_window
     for driver in drivers:
         driver.close()
+
+
+@pytest.fixture(autouse=True)
+def scratch_trash(root, monkeypatch):
+    """Only on Linux is the trash in the scratch home. Elsewhere a folder stands in."""
+    if sys.platform != "linux":
+        folder = Folder(str(root.parent / "moved"), (str(root),))
+        monkeypatch.setattr("dupfinder.gui.cleaner.system_trash", lambda: folder)

@@ -2,8 +2,7 @@
 
 import pytest
 from driving import cells
-from looking import linux_only
-from making import contents_of, edited, prose, write
+from making import contents_of, edited, left_in, prose, write
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QFileDialog, QMessageBox
@@ -16,9 +15,8 @@ from dupfinder.gui.elide import elide
 TEXT = prose(1)
 
 
-@linux_only
 @pytest.mark.parametrize("watching", [True, False])
-def test_scan_review_mark_trash_restart_and_undo(launch, root, home, qtbot, watching):
+def test_scan_review_mark_trash_restart_and_undo(launch, root, qtbot, watching):
     write(root, {"Backup/report": TEXT, "report": TEXT, "longer": TEXT + " a closing thought"})
     write(root, {"x": prose(2), "y": edited(prose(2))})
     before, app = contents_of(root), launch(root)
@@ -41,10 +39,7 @@ def test_scan_review_mark_trash_restart_and_undo(launch, root, home, qtbot, watc
     differences.reject()
     dialog.accept()
     app.until(lambda: app.shown() == [["x", "y"]])
-    assert sorted(path.name for path in (home / ".local/share/Trash/files").iterdir()) == [
-        "longer",
-        "report",
-    ]
+    assert left_in(root) == ["report", "x", "y"]
     app.close()
 
     app = launch()
@@ -54,7 +49,6 @@ def test_scan_review_mark_trash_restart_and_undo(launch, root, home, qtbot, watc
     app.until(lambda: not app.action("undo").isEnabled())
 
 
-@linux_only
 def test_cancel_moves_nothing_and_a_late_edit_stays_with_the_reason(launch, root):
     write(root, {"a": TEXT, "b": TEXT})
     app = launch(root).tick("b")

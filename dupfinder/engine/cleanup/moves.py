@@ -9,7 +9,7 @@ from typing import TypeVar
 from ..errors import Cancelled, DupfinderError
 from ..progress import Progress, Stage
 from ..storage import history
-from ..storage.history import Move, State
+from ..storage.history import CleanUp, Move, State
 from ..storage.locks import Lock, holding
 from .destinations import Place
 from .drives import Drives
@@ -27,7 +27,7 @@ class Outcome:
     done: list[Move] = field(default_factory=list)
     failed: list[tuple[str, str]] = field(default_factory=list)  # path and reason
     stopped: bool = False
-    number: int = 0  # of the clean-up
+    cleanup: CleanUp | None = None  # the one that it has made
 
     def fail(self, path: str, error: OSError) -> None:
         self.failed.append((path, error.strerror or str(error)))

@@ -32,11 +32,11 @@ def clean_up(plan: Plan, destination: Destination, progress: Progress, author: s
     if removals:
         with moving([*removals], outcome, progress), alone(progress):
             progress.begin(Stage.MOVING, len(removals))
-            outcome.number = history.begin(destination.folder, len(removals), author)
+            outcome.cleanup = cleanup = history.begin(destination.folder, len(removals), author)
             for batch in in_batches(plan.removals):
                 moves = _moves_for(batch, destination, outcome)
                 progress.advance(len(batch) - len(moves))
-                make_moves(history.announce(outcome.number, moves), make, outcome, progress)
+                make_moves(history.announce(cleanup.number, moves), make, outcome, progress)
     return outcome
 
 

@@ -43,13 +43,18 @@ def stands(cleanup: CleanUp) -> bool:
     return any(where.stands for _, where in files_of(cleanup))
 
 
+def standing_files(cleanup: CleanUp) -> int:
+    return sum(where.stands for _, where in files_of(cleanup))
+
+
 def latest_standing() -> CleanUp | None:
     return next(filter(stands, history.cleanups()), None)
 
 
 def undo(cleanup: CleanUp, progress: Progress, only: Collection[int] | None = None) -> Outcome:
     """Put back all its files, or those with these ids. One that cannot go now stays on record."""
-    outcome, drives = Outcome(number=cleanup.number), Drives()
+    outcome, drives = Outcome(), Drives()
+    wanted = None if only is None else set(only)
     paths: list[str] = []
     changed: list[Move] = []
 
@@ -65,7 +70,7 @@ def undo(cleanup: CleanUp, progress: Progress, only: Collection[int] | None = No
     with moving(paths, outcome, progress), alone(progress):
         moves = []
         for move, where in files_of(cleanup):
-            if where != Whereabouts.BACK and (only is None or move.id in only):
+            if where != Whereabouts.BACK and (wanted is None or move.id in wanted):
                 paths.append(move.source)
                 # One that a crash has left unfinished is waiting for a drive.
                 if where == Whereabouts.GONE or move.state in (State.LEAVING, State.RETURNING):

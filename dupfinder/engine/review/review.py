@@ -12,7 +12,7 @@ from ..groups import Groups, make_groups
 from ..records import Match
 from ..snapshot import Snapshot
 from ..storage import journal, ledger
-from ..storage.journal import Action, Decided, Decision, Edit, Mark
+from ..storage.journal import Action, Decided, Decision, Edit, Entry, Mark
 from ..storage.protected import remember_protected, remembered
 from .arrange import arrange, matching_rows
 from .decisions import Sides, split_groups
@@ -35,6 +35,7 @@ class Review:
 
     def __init__(self) -> None:
         self.author = os.urandom(8).hex()
+        self.opened_at = -1  # the journal's last entry when this review began
         self.marks: dict[str, Mark] = {}
         self.decisions: list[Decision] = []
         self._placed: PlacedMarks | None = None
@@ -45,6 +46,8 @@ class Review:
     def load(self) -> None:
         self.marks, self.decisions, self._placed = journal.marks(), journal.decisions(), None
         self._remembered = remembered()
+        if self.opened_at < 0:
+            self.opened_at = max((entry.id for entry in journal.entries()), default=0)
 
     def remember_protected(self, folders: tuple[str, ...]) -> None:
         """From now on they stay protected even if they are renamed."""
@@ -109,6 +112,11 @@ class Review:
         ids = set(ids)
         files = [file for one in self.decisions if one.id in ids for file in one.files]
         self._record(Edit(Action.RECONSIDER, sum(f.is_apart for f in files), reconsidered=ids))
+
+    def revert(self, entry: Entry) -> None:
+        """Undo the last edit of marks or decisions."""
+        journal.revert(entry.id)
+        self.load()
 
     def _change_marks(self, action: Action, view: View, rows: Array, kept: Array | None) -> None:
         placed = self._placed_on(view.groups.snapshot)

@@ -93,15 +93,17 @@ def unfinished() -> list[Move]:
     return _moves("state IN (?, ?)", State.LEAVING, State.RETURNING)
 
 
-def begin(folder: str, files: int, author: str) -> int:
-    """Open a clean-up, and return its number."""
+def begin(folder: str, files: int, author: str) -> CleanUp:
+    """Open a clean-up, which has moved nothing yet."""
     with transaction() as db:
         # Those that moved nothing give up their numbers.
         empty = "FROM cleanups WHERE id NOT IN (SELECT cleanup FROM moves)"
         db.execute(f"DELETE FROM journal WHERE id IN (SELECT made_by {empty})")
         db.execute(f"DELETE {empty}")
-        row = time.time(), os.fsencode(folder), add_entry(db, Action.CLEAN_UP, files, author)
-        return db.execute("INSERT INTO cleanups VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+        now, entry = time.time(), add_entry(db, Action.CLEAN_UP, files, author)
+        row = now, os.fsencode(folder), entry
+        number = db.execute("INSERT INTO cleanups VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+    return CleanUp(number, now, folder, entry, 0, 0)
 
 
 def announce(cleanup: int, moves: Iterable[Move]) -> list[Move]:

@@ -63,6 +63,12 @@ class Table(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
 
+    def fix_widths(self, characters: dict[int, int]) -> None:
+        """Of these columns. The others share what is left."""
+        for at, width in characters.items():
+            self.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
+            self.setColumnWidth(at, width * self.fontMetrics().averageCharWidth())
+
     def reload(self, count: int) -> None:
         self.rows.beginResetModel()
         self.rows.count = count

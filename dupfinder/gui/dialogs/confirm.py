@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from ...engine import Loss, Match, NoText, Plan, Removal, lost_text, printable, size_text
 from .. import theme
@@ -31,8 +31,7 @@ class ConfirmDialog(Dialog):
         titles = [self.tr("File"), self.tr("Copy that stays"), self.tr("Match")]
         rows = len(plan.refused) + len(plan.removals)
         self.table = Table([*titles, self.tr("Text that would be lost")], rows, self._cells)
-        self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
-        self.table.setColumnWidth(2, 18 * self.fontMetrics().averageCharWidth())
+        self.table.fix_widths({2: 18})
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.selectionModel().currentRowChanged.connect(self._describe)
         self.table.doubleClicked.connect(self._show_differences)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine import Decision, local_time
 from ..labels import name_of
@@ -21,7 +21,7 @@ class DecisionsDialog(Dialog):
         self._decisions, self._reconsider = decisions, reconsider
         titles = [self.tr("Files"), self.tr("Not duplicates of"), self.tr("Decided")]
         self.table = Table(titles, len(decisions), self._cells)
-        self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Fixed)
+        self.table.fix_widths({2: 14})
         self.restore = button(self.tr("Show as duplicates again"), self._restore)
         text = self.tr(
             "These files stay apart even if they are moved, renamed or edited, "

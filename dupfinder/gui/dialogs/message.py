@@ -13,7 +13,7 @@ _without_parent: list[QMessageBox] = []
 
 def show_message(
     parent: QWidget | None, title: str, text: str, details: str = "", is_problem: bool = True
-) -> None:
+) -> QMessageBox:
     box = _box(parent, title, sentence(text))
     box.setDetailedText(details)
     box.addButton(QMessageBox.StandardButton.Ok)
@@ -22,6 +22,7 @@ def show_message(
     if not parent:
         _without_parent[:] = [box]  # or Python would free it
     box.open()
+    return box
 
 
 def ask(parent: QWidget, title: str, text: str, verb: str, agreed: Callable[[], object]) -> None:
