@@ -1,16 +1,20 @@
 """What the command prints."""
 
+import contextlib
 import os
 import re
+import signal
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from .engine import (
+from ..engine import (
     FolderState,
     Groups,
     Match,
+    Progress,
     Stage,
     Status,
     Step,
@@ -35,6 +39,19 @@ def write_text(text: str) -> None:
         text = _ESCAPES.sub("\ufffd", text)
     sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
     sys.stdout.buffer.flush()
+
+
+@contextlib.contextmanager
+def working() -> Iterator[tuple[Progress, "ProgressBar"]]:
+    """Progress that shows as a bar, and that Ctrl+C and SIGTERM stop."""
+    bar = ProgressBar()
+    progress = Progress(bar.show)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: progress.cancel())
+    try:
+        yield progress, bar
+    finally:
+        bar.close()
 
 
 class ProgressBar:
