@@ -5,15 +5,19 @@ import sys
 
 from .. import __version__, engine
 from . import terminal
+from .clean import clean
 from .options import Parser
 from .scan import scan
+from .undo import undo
 
 
 def main(argv: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if argv is None else argv
     if arguments == [engine.WORKER_FLAG]:
         engine.serve()
-    command = {"scan": scan, "text": _text}.get(arguments[0] if arguments else "")
+    command = {"scan": scan, "clean": clean, "undo": undo, "text": _text}.get(
+        arguments[0] if arguments else ""
+    )
     try:
         return command(arguments[1:]) if command else _window(arguments)
     except engine.DupfinderError as error:
@@ -34,7 +38,7 @@ def _window(arguments: list[str]) -> int:
     parser = Parser(
         prog="dupfinder",
         description="Find identical files and near-duplicate documents. Opens the window.",
-        epilog="Without a window: 'dupfinder scan FOLDER...' and 'dupfinder text FILE'.",
+        epilog="Without a window: 'dupfinder scan', 'clean', 'undo' and 'text', each with --help.",
     )
     parser.add_argument("folders", nargs="*", metavar="FOLDER", help="scan these at once")
     parser.add_argument("--version", action="version", version=f"dupfinder {__version__}")

@@ -1,6 +1,7 @@
 """The options of the commands that scan."""
 
 import argparse
+import os
 import re
 from typing import NoReturn
 
@@ -14,6 +15,26 @@ _SIZE_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"dupfinder: {engine.printable(message)} (see '{self.prog} --help')\n")
+
+
+def viewpoint(options: argparse.Namespace, threshold: int) -> engine.Viewpoint:
+    preferring = engine.KeepRule.PREFERRED_FOLDER
+    rule = engine.KeepRule(options.keep or (preferring if options.prefer else engine.KeepRule.BEST))
+    if (rule == preferring) != (options.prefer is not None):
+        raise engine.SettingsError(f"--keep {preferring} and --prefer FOLDER go together")
+    return engine.Viewpoint(
+        threshold,
+        protected=tuple(_folder(path, "protect") for path in options.protect or ()),
+        keep_rule=rule,
+        preferred_folder=_folder(options.prefer, "prefer") if rule == preferring else "",
+    )
+
+
+def _folder(path: str, verb: str) -> str:
+    """A slip of the pen must not leave the real folder unprotected."""
+    if not os.path.isdir(path):
+        raise engine.DupfinderError(f"cannot {verb} '{path}': there is no such folder")
+    return os.path.realpath(path)
 
 
 def _size(text: str) -> int:
@@ -31,6 +52,12 @@ def scan_parser(command: str, description: str) -> Parser:
     add("--csv", metavar="FILE|-", help="write the report; without it, print readable groups")
     add("--separator", choices=SEPARATORS, default="comma", help="of the report's columns")
     add("--list-skipped", action="store_true", help="name every file not compared as text")
+
+    add = parser.add_argument_group("what stays").add_argument
+    add("--protect", action="append", metavar="FOLDER", help="all in there; may be repeated")
+    rules = [rule.value for rule in engine.KeepRule]
+    add("--keep", choices=rules, metavar="RULE", help=f"which copy: {', '.join(rules)}")
+    add("--prefer", metavar="FOLDER", help="the folder for --keep preferred-folder")
 
     add = parser.add_argument_group("matching").add_argument
     add("--threshold", type=int, metavar="BITS", help="largest Hamming distance that is a match")

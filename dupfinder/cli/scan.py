@@ -4,11 +4,12 @@ import argparse
 import inspect
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 
 from .. import engine
 from ..api import scan_settings
 from . import terminal
-from .options import SEPARATORS, scan_parser
+from .options import SEPARATORS, scan_parser, viewpoint
 
 
 class Job:
@@ -18,7 +19,9 @@ class Job:
         names = inspect.signature(scan_settings).parameters
         given = {name: value for name in names if (value := getattr(options, name)) is not None}
         settings = scan_settings(**given)
-        self.viewpoint = engine.Viewpoint(settings.fingerprint.checked_threshold(options.threshold))
+        self.viewpoint = viewpoint(
+            options, settings.fingerprint.checked_threshold(options.threshold)
+        )
         self.roots = engine.resolve_folders(options.folders)
         self._options = options
         self._file = None if options.csv in (None, "-") else engine.ReportFile(options.csv)
@@ -27,6 +30,12 @@ class Job:
             self.roots, settings, use_cache=options.cache, ignored=ignored
         )
         self.review = engine.Review()
+
+    def load_review(self) -> None:
+        """The marks, decisions and protected folders of the window."""
+        self.review.load()
+        protected = *self.viewpoint.protected, *engine.protected_folders()
+        self.viewpoint = replace(self.viewpoint, protected=protected)
 
     def write_report(self, groups: engine.Groups, marked: engine.Array) -> None:
         report = groups, marked, SEPARATORS[self._options.separator]
@@ -45,9 +54,9 @@ def scan(arguments: list[str]) -> int:
     options = parser.parse_intermixed_args(arguments)
     job, last = Job(options), None
     try:
-        job.review.load()
+        job.load_review()
     except engine.DupfinderError as error:
-        terminal.note(f"dupfinder: going on without your marks: {error}")
+        terminal.note(f"dupfinder: going on without what the window has stored: {error}")
     try:
         with terminal.working() as (progress, bar):
             states = terminal.print_states
@@ -57,7 +66,8 @@ def scan(arguments: list[str]) -> int:
                 digest = engine.report_digest(view.groups, view.marked) if options.watch else 0
                 if digest != last:
                     if options.csv is None:
-                        terminal.print_groups(view.groups)
+                        advises = options.protect or options.keep or options.prefer
+                        terminal.print_groups(view, with_advice=bool(advises))
                     else:
                         job.write_report(view.groups, view.marked)
                     terminal.print_summary(view, options.list_skipped, with_reasons=last is None)

@@ -5,15 +5,15 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from ..engine import (
     FolderState,
-    Groups,
     Match,
+    Outcome,
     Progress,
     Stage,
     Status,
@@ -55,14 +55,18 @@ def working() -> Iterator[tuple[Progress, "ProgressBar"]]:
 
 
 class ProgressBar:
-    """Shown on a terminal only."""
+    """Shown on a terminal only. Elsewhere just a wait is told."""
 
     def __init__(self) -> None:
         self._bar: Any = None
+        self._has_waited = False
         self._stage: tuple[Stage, int] | None = None
 
     def show(self, step: Step) -> None:
         if not sys.stderr.isatty():
+            if step.stage == Stage.WAITING and not self._has_waited:
+                self._has_waited = True
+                note(f"{step.stage}.")
             return
         if self._stage != (step.stage, step.total):
             from tqdm import tqdm
@@ -81,8 +85,25 @@ class ProgressBar:
             self._stage = None
 
 
-def print_groups(groups: Groups) -> None:
+def print_lines(lines: Iterable[str]) -> None:
+    write_text("".join(f"{line}\n" for line in lines))
+
+
+def print_failures(outcome: Outcome, heading: str) -> None:
+    for path, reason in outcome.failed:
+        note(f"{heading}: {path}: {reason}")
+    if outcome.stopped:
+        note("Stopped.")
+
+
+def print_groups(view: View, with_advice: bool) -> None:
+    groups = view.groups
     table, lines = groups.snapshot.files, []
+    advice: dict[int, str] = {}
+    if with_advice:
+        kept = groups.files[[view.suggestion(group)[0] for group in range(len(groups))]]
+        advice |= dict.fromkeys(kept.tolist(), "  (keep)")
+        advice |= dict.fromkeys(np.flatnonzero(view.keeper.protected).tolist(), "  (protected)")
     totals = groups.each(np.add, table.stats["size"][groups.files]).tolist()
     columns = groups.group_of_row, groups.files, groups.match, groups.similarity
     labels = [match.label or "reference" for match in Match]
@@ -92,7 +113,8 @@ def print_groups(groups: Groups) -> None:
                 f"\nGroup {group + 1}: {groups.sizes[group]:,} files, {size_text(totals[group])}"
             )
         share = f"{similarity}%" if match else ""
-        lines.append(f"  {labels[match]:<14} {share:>4}  {printable(table.paths[file])}")
+        path = printable(table.paths[file])
+        lines.append(f"  {labels[match]:<14} {share:>4}  {path}{advice.get(file, '')}")
     write_text("".join(f"{line}\n" for line in lines).lstrip())
 
 
@@ -109,9 +131,9 @@ def print_summary(view: View, list_all: bool, with_reasons: bool) -> None:
     text, by_bytes, skipped = snapshot.totals
     dismissed = f" {view.dismissed:,} more set apart as not duplicates." if view.dismissed else ""
     note(
-        f"{_count(len(snapshot.files), 'file')}: {text:,} compared as text, "
+        f"{counted(len(snapshot.files), 'file')}: {text:,} compared as text, "
         f"{by_bytes:,} by bytes only, {skipped:,} skipped. "
-        f"{_count(len(groups), 'group')} with {_count(len(groups.files), 'file')}.{dismissed}"
+        f"{counted(len(groups), 'group')} with {counted(len(groups.files), 'file')}.{dismissed}"
     )
 
 
@@ -120,5 +142,5 @@ def print_states(states: dict[str, FolderState]) -> None:
         note(f"{state.capitalize()}: {folder}")
 
 
-def _count(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

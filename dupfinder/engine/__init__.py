@@ -5,7 +5,7 @@ from .cache import cache_size, clear_cache
 from .cleanup.destinations import Destination, Folder, Place
 from .cleanup.latest import last_done
 from .cleanup.moves import Outcome, recover
-from .cleanup.plan import Plan, Removal, make_plan
+from .cleanup.plan import Plan, Removal, make_plan, plan_for_spare
 from .cleanup.run import clean_up
 from .cleanup.transfer import Transfer
 from .cleanup.trash import FreedesktopTrash
@@ -126,6 +126,7 @@ __all__ = [
     "make_plan",
     "new_duplicates",
     "parse_word_weights",
+    "plan_for_spare",
     "prepare_diffs",
     "printable",
     "private_file",

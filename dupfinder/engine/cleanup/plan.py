@@ -38,6 +38,12 @@ def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
     return _plan(view, rows, _relied_on(view, rows, marks), int(view.marked.sum()) - len(rows))
 
 
+def plan_for_spare(view: View) -> Plan:
+    """The plan for the files that a kept one provably makes spare: its identical copies."""
+    rows, kept = view.spare(Match.IDENTICAL)
+    return _plan(view, rows, [*view.copies(kept)], 0)
+
+
 def _plan(view: View, rows: Array, kept: list[Copy | None], out_of_view: int) -> Plan:
     snapshot, facts, files = view.groups.snapshot, Scanned(view, rows), view.groups.files[rows]
     pairs, places, refused = [], [], []

@@ -1,0 +1,78 @@
+"""`dupfinder clean`: the window's plan, checks and record, without the window."""
+
+import os
+
+from .. import engine
+from ..engine import DupfinderError, printable, size_text
+from ..system_trash import system_trash
+from . import terminal
+from .options import scan_parser
+from .scan import Job
+from .terminal import counted
+
+
+def clean(arguments: list[str]) -> int:
+    parser = scan_parser(
+        "clean", "Move files of which an identical copy stays. Without --yes, only print the plan."
+    )
+    parser.add_argument("--to", metavar="FOLDER", help="move them there, and not to the trash")
+    parser.add_argument("--yes", action="store_true", help="carry out the plan")
+    options = parser.parse_intermixed_args(arguments)
+    folder = None if options.to is None else _checked_destination(options.to, options.folders)
+    job = Job(options, ignored=[folder] if folder else [])
+    job.load_review()
+    where = folder or "the trash"
+    with terminal.working() as (progress, bar):
+        if options.yes:
+            engine.recover(progress)
+        view = job.review.view(job.library.refresh(None, progress), job.viewpoint)
+        plan = engine.plan_for_spare(view)
+        bar.close()
+        terminal.print_summary(view, options.list_skipped, with_reasons=True)
+        if options.csv is not None:
+            marked = view.groups.snapshot.files.within(one.item.path for one in plan.removals)
+            job.write_report(view.groups, marked)
+        removals, outcome = plan.removals, engine.Outcome()
+        if options.yes:
+            destination = engine.Folder(folder, plan.roots) if folder else system_trash()
+            outcome = engine.clean_up(plan, destination, progress)
+            moved = {move.source for move in outcome.done}
+            removals = [one for one in removals if one.item.path in moved]
+
+    terminal.print_failures(outcome, "Stayed")
+    if options.csv != "-":
+        _print_removals(removals, "moved" if options.yes else "move")
+    files = f"{counted(len(removals), 'file')}, {size_text(sum(one.size for one in removals))},"
+    if not plan.removals:
+        terminal.note("No file is spare.")
+    elif not options.yes:
+        terminal.note(f"Would move {files} to {where}. Nothing has changed: add --yes to do it.")
+    elif outcome.cleanup and outcome.done:
+        undo = f"dupfinder undo {outcome.cleanup.number} --yes"
+        terminal.note(f"Moved {files} to {where}. To put back: {undo}")
+    return int(bool(outcome.failed) or outcome.stopped)
+
+
+def _checked_destination(given: str, scanned: list[str]) -> str:
+    folder = existing = os.path.realpath(given)
+    while not os.path.lexists(existing) and existing != os.path.dirname(existing):
+        existing = os.path.dirname(existing)
+    roots = engine.resolve_folders(scanned)
+    if not given or not os.path.isdir(existing):
+        problem = "it is not a folder"
+    elif any(folder in (root, os.path.dirname(root)) for root in roots):
+        problem = "the files are there already"
+    else:
+        return folder
+    raise DupfinderError(f"cannot move files to '{given}': {problem}")
+
+
+def _print_removals(removals: list[engine.Removal], verb: str) -> None:
+    by_kept: dict[str, list[str]] = {}
+    for removal in removals:
+        by_kept.setdefault(removal.kept.path, []).append(removal.item.path)
+    terminal.print_lines(
+        f"{word:<7} {printable(path)}"
+        for kept, copies in by_kept.items()
+        for word, path in [("keep", kept), *((f"  {verb}", copy) for copy in copies)]
+    )
