@@ -38,6 +38,7 @@ from .settings import (
 from .similarity.explain import Explanation, explain
 from .snapshot import Snapshot
 from .storage.history import CleanUp, Move, cleanups
+from .storage.instance import Instance
 from .storage.journal import Action, Decision, Entry
 from .storage.preferences import (
     Preferences,
@@ -80,6 +81,7 @@ __all__ = [
     "FolderState",
     "FreedesktopTrash",
     "Groups",
+    "Instance",
     "KeepRule",
     "Library",
     "Loss",

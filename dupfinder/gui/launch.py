@@ -6,7 +6,7 @@ import signal
 import sys
 from typing import Any
 
-from ..engine import DupfinderError
+from ..engine import DupfinderError, Instance
 from .assets import RESOURCES
 
 _COLLECT_MILLISECONDS, _YOUNG_OBJECTS = 5000, 2000
@@ -16,6 +16,9 @@ def launch(folders: tuple[str, ...]) -> int:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise DupfinderError("there is no display for the window; 'dupfinder scan' needs none")
+    instance = Instance()
+    if not instance.claim(folders):
+        return 0
     try:
         from PySide6.QtCore import QTimer, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
@@ -31,6 +34,7 @@ def launch(folders: tuple[str, ...]) -> int:
     QApplication.setDesktopFileName("dupfinder")
 
     from .crash import report_crashes
+    from .launches import Launches
     from .window import MainWindow
 
     report_crashes()
@@ -46,7 +50,13 @@ def launch(folders: tuple[str, ...]) -> int:
     collector.start()
     window.show()
     QTimer.singleShot(0, lambda: window.start(folders))
-    return application.exec()
+    launches = Launches(window, instance)
+    launches.came.connect(window.take_over)
+    QTimer.singleShot(0, launches.collect)
+    try:
+        return application.exec()
+    finally:
+        instance.release()
 
 
 def _hide_bundle() -> None:

@@ -77,6 +77,12 @@ class MainWindow(QMainWindow):
         else:
             self.scanner.scan()
 
+    def take_over(self, folders: tuple[str, ...]) -> None:
+        """From a later launch."""
+        self._come_forward()
+        if folders:
+            self.commands.add_folders(folders)
+
     def _lay_out(self) -> None:
         self.setWindowTitle("dupfinder")
         self.setWindowIcon(theme.application_icon())
@@ -265,7 +271,7 @@ class MainWindow(QMainWindow):
             action = self.acts.recent.addAction(literal(printable(folder)))
             action.triggered.connect(lambda _=False, at=folder: self.commands.add_folders([at]))
 
-    def _come_forward(self, path: str) -> None:
+    def _come_forward(self, path: str = "") -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
