@@ -43,7 +43,7 @@ def test_damaged_preferences_are_kept_aside(junk):
     preferences_file().write_bytes(junk)
     with pytest.raises(DupfinderError, match="damaged"):
         load_preferences()
-    assert [path.read_bytes() for path in preferences_file().parent.iterdir()] == [junk]
+    assert [path.read_bytes() for path in preferences_file().parent.glob("*.json*")] == [junk]
     assert load_preferences() == Preferences()
 
 

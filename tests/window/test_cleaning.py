@@ -1,5 +1,7 @@
 """Marking, confirming, trashing and undoing."""
 
+import os
+
 import pytest
 from driving import cells
 from making import contents_of, edited, left_in, prose, write
@@ -32,7 +34,11 @@ def test_scan_review_mark_trash_restart_and_undo(launch, root, qtbot, watching):
     assert app.index("longer").data(Qt.ItemDataRole.CheckStateRole) == Qt.CheckState.Checked
     dialog = app.do("trash").dialog(ConfirmDialog)
     app.until(lambda: cells(dialog.table)[0][3] == "3 words, including “a closing thought”")
-    assert cells(dialog.table)[1] == ["root/Backup/report", "root/report", "Identical", "None"]
+    assert cells(dialog.table)[1] == [
+        *map(os.path.normpath, ["root/Backup/report", "root/report"]),
+        "Identical",
+        "None",
+    ]
     dialog.differences.click()
     differences = app.dialog(DifferencesDialog)
     app.until(lambda: "3 words only on the left" in differences.view.summary.text())

@@ -3,6 +3,8 @@
 import contextlib
 import os
 import shutil
+import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -29,7 +31,16 @@ def replacing(target: str | Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.replace(partial, target)
+        _replace(partial, target)
     finally:
         with contextlib.suppress(OSError):
             os.unlink(partial)
+
+
+def _replace(partial: str, target: str) -> None:
+    # Windows refuses while another process reads the file, which rarely takes long.
+    for _ in range(25 if sys.platform == "win32" else 0):
+        with contextlib.suppress(PermissionError):
+            return os.replace(partial, target)
+        time.sleep(0.02)
+    return os.replace(partial, target)

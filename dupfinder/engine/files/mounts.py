@@ -19,13 +19,12 @@ class Mount:
     root: str = os.sep  # the folder of that file system which shows at `point`
     kind: str = ""
     source: str = ""
-    options: tuple[str, ...] = ()
 
     @property
     def is_remote(self) -> bool:
         """Whether other computers can change it unseen."""
         is_share = self.point.startswith("\\\\")
-        return is_share or self.kind.startswith(_NETWORK_KINDS) or "remote" in self.options
+        return is_share or self.kind.startswith(_NETWORK_KINDS)
 
 
 class Mounts:
@@ -43,9 +42,9 @@ class Mounts:
 
     def of(self, path: str) -> Mount:
         while path not in self._at:
-            path, below = os.path.dirname(path), path
-            if path == below:
+            if path == os.path.dirname(path) or (sys.platform == "win32" and os.path.ismount(path)):
                 return Mount(path, path)
+            path = os.path.dirname(path)
         return self._at[path]
 
     def views_of(self, folder: str) -> set[str]:
@@ -74,13 +73,15 @@ def _names_folder(source: str) -> bool:
 
 
 def _listed() -> list[Mount]:
+    if sys.platform == "win32":
+        return []  # listing them would wake every drive, and wait for those that are away
     if sys.platform == "linux" and os.path.exists(table := "/proc/self/mountinfo"):
         return [_parsed(line) for line in Path(table).read_bytes().splitlines()]
     import psutil
 
     return [
-        Mount(point, point, os.sep, kind, source, tuple(options.split(",")))
-        for source, point, kind, options, *_ in psutil.disk_partitions(all=True)
+        Mount(point, point, os.sep, kind, source)
+        for source, point, kind, *_ in psutil.disk_partitions(all=True)
     ]
 
 
@@ -89,6 +90,6 @@ def _parsed(line: bytes) -> Mount:
         os.fsdecode(_OCTAL.sub(lambda code: bytes([int(code[1], 8)]), field))
         for field in line.split(b" ")
     ]
-    _, _, device, root, point, options, *rest = fields
+    _, _, device, root, point, *rest = fields
     kind, source, *_ = rest[rest.index("-") + 1 :]
-    return Mount(point, device, root, kind, source, tuple(options.split(",")))
+    return Mount(point, device, root, kind, source)
