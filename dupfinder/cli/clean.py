@@ -73,6 +73,6 @@ def _print_removals(removals: list[engine.Removal], verb: str) -> None:
         by_kept.setdefault(removal.kept.path, []).append(removal.item.path)
     terminal.print_lines(
         f"{word:<7} {printable(path)}"
-        for kept, copies in by_kept.items()
-        for word, path in [("keep", kept), *((f"  {verb}", copy) for copy in copies)]
+        for kept, copies in sorted(by_kept.items())
+        for word, path in [("keep", kept), *((f"  {verb}", copy) for copy in sorted(copies))]
     )
