@@ -5,6 +5,7 @@ xvfb-run python benchmarks/run.py [NAME...]
 
 import sys
 
+import commands
 import plots
 import scans
 import watching
@@ -13,7 +14,7 @@ import window
 BENCHMARKS = (
     *(scans.docs, scans.slow_peers, scans.source, scans.untuned, scans.rescan, scans.office),
     *(scans.exact, scans.small, scans.api, scans.scale, scans.settings, scans.avx2, scans.kernel),
-    *(window.launch, window.responsiveness, window.diffs, window.cleaning),
+    *(window.launch, window.responsiveness, window.diffs, window.cleaning, commands.clean),
     *(watching.latency, watching.memory, plots.plot_time, plots.plot_accuracy),
 )
 

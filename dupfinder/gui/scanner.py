@@ -1,5 +1,6 @@
 """Keeps a snapshot of the chosen folders: scans in the background, then watches."""
 
+import threading
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
@@ -22,6 +23,8 @@ class Scanner(QObject):
         self._config = config
         self._library: Library | None = None
         self._progress = Progress()
+        self._may_follow = threading.Event()
+        self._may_follow.set()
         config.changed.connect(self._follow)
 
     def scan(self) -> None:
@@ -36,6 +39,7 @@ class Scanner(QObject):
             on_states = self._while_current(progress, self._set_states)
             for snapshot in snapshots(library, progress, now.watch, on_states):
                 self._while_current(progress, self._publish)(snapshot)
+                self._may_follow.wait()
 
         if library:
             self.lane.submit(run, always=lambda: self._ended(progress))
@@ -52,11 +56,16 @@ class Scanner(QObject):
             publish = self._while_current(progress, self._publish)
             self.lane.submit(lambda: publish(library.refresh(paths, progress)))
 
+    def hold(self, is_held: bool) -> None:
+        """Let changes wait. To follow a clean-up file by file would take half its speed."""
+        self._may_follow.clear() if is_held else self._may_follow.set()
+
     def stop(self) -> None:
         self._restart(busy=False)
 
     def close(self) -> None:
         self._progress.cancel()
+        self.hold(False)
         self.lane.close(1)
 
     def _follow(self, before: Preferences) -> None:

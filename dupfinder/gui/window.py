@@ -172,6 +172,7 @@ class MainWindow(QMainWindow):
         scanner.changed.connect(self._follow_scanner)
         for signal in (reviewer.regrouped, reviewer.marks_changed, self.cleaner.changed):
             signal.connect(self._update)
+        self.cleaner.changed.connect(lambda: scanner.hold(self.cleaner.busy))
         self.undoer.changed.connect(self._update)
         self.cleaner.changed.connect(self.messages.hide)
         reviewer.edited.connect(self.cleaner.forget_offer)

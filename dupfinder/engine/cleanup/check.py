@@ -27,6 +27,7 @@ class LastCheck:
     def __init__(self, plan: Plan, progress: Progress) -> None:
         self._plan, self._progress = plan, progress
         self._stores = preferences_file(), ledger_file()
+        self._real_folders: set[tuple[str, int, int]] = set()
         self._kept = ""
         self._stamps: object = None
         self._protection = Protection(())
@@ -50,8 +51,8 @@ class LastCheck:
         """Asked once the file is taken, which takes the kept one too if they were one file."""
         try:
             # Opened, since the system may answer a stat from memory.
-            with open(open_file(self._kept), "rb", buffering=0):
-                is_there = _VERSION(os.lstat(self._kept)) == _VERSION(self._read[self._kept])
+            os.close(open_file(self._kept))
+            is_there = _VERSION(os.lstat(self._kept)) == _VERSION(self._read[self._kept])
         except OSError:
             is_there = False
         if not is_there:
@@ -66,7 +67,7 @@ class LastCheck:
     def fault(self, copy: Copy) -> Fault | None:
         try:
             self._read[copy.path] = info = os.lstat(copy.path)
-            if not stat.S_ISREG(info.st_mode) or os.path.realpath(copy.path) != copy.path:
+            if not stat.S_ISREG(info.st_mode) or self._is_behind_link(copy.path):
                 return Fault.REPLACED
             is_same = digest_of(copy.path, self._progress) == int(copy.digest, 16)
         except (FileNotFoundError, NotADirectoryError):
@@ -82,6 +83,15 @@ class LastCheck:
     def are_apart(self, item: Copy, kept: Copy) -> bool:
         return any(are_set_apart(one, item.path, kept.path) for one in self._decisions)
 
+    def _is_behind_link(self, path: str) -> bool:
+        folder = os.path.dirname(path)
+        info = os.stat(folder)
+        if (known := (folder, info.st_dev, info.st_ino)) not in self._real_folders:
+            if os.path.realpath(folder) != folder:
+                return True
+            self._real_folders.add(known)
+        return False
+
     def _catch_up(self) -> None:
         """The user may have protected a folder or set a file apart since, in another process."""
         stamps = [_stamp(path) for path in self._stores]
@@ -89,7 +99,7 @@ class LastCheck:
             folders = {*self._plan.protected, *protected_folders()}
             self._protection = Protection(folders, remembered())
             self._decisions = journal.decisions(other_than=self._plan.decisions)
-            self._stamps = stamps
+            self._stamps, self._real_folders = stamps, set()
 
 
 def _stamp(path: Path) -> object:

@@ -67,7 +67,6 @@ class Transfer:
 
     def take(self, move: Callable[[], str]) -> str:
         """`move` renames the source, and says where to."""
-        _refuse_if_in_use(self.source.path)
         taken = move()
         try:
             _refuse_if_in_use(taken)
@@ -170,15 +169,17 @@ def _refuse_if_in_use(path: str) -> None:
     if sys.platform == "linux":  # Windows refuses by itself, and macOS does not tell
         import fcntl
 
-        with open(open_file(path), "rb", buffering=0) as file:
-            try:
-                # The usual signal for a broken lease would end this process.
-                fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
-                fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-            except OSError as error:
-                # A network drive may refuse a lease on any file.
-                if error.errno == errno.EAGAIN and not Mounts().of(path).is_remote:
-                    raise OSError(errno.EBUSY, "another program is writing to it") from None
+        file = open_file(path)
+        try:
+            # The usual signal for a broken lease would end this process.
+            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except OSError as error:
+            # A network drive may refuse a lease on any file.
+            if error.errno == errno.EAGAIN and not Mounts().of(path).is_remote:
+                raise OSError(errno.EBUSY, "another program is writing to it") from None
+        finally:
+            os.close(file)
 
 
 def _changed() -> OSError:

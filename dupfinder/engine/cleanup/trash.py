@@ -12,7 +12,6 @@ import stat
 import sys
 import time
 from collections.abc import Container
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
@@ -23,7 +22,7 @@ from .gnome import shows_trash_of
 from .names import name_taken, tagged
 from .transfer import Transfer
 
-_NAME_BYTES = 200
+_NAME_BYTES, _NOTE_BYTES = 200, 1 << 15
 _RESERVE_SHARE, _RESERVE_BYTES = 0.1, 10 << 30
 
 
@@ -86,7 +85,9 @@ class FreedesktopTrash:
 def is_noted_as_other(note: str, path: str) -> bool:
     """Whether the trash's note says that its file came from somewhere else."""
     with contextlib.suppress(OSError):
-        for line in Path(note).read_bytes().splitlines():
+        with open(note, "rb", buffering=0) as file:
+            lines = file.read(_NOTE_BYTES).splitlines()
+        for line in lines:
             if line.startswith(b"Path="):
                 noted = os.fsdecode(unquote_to_bytes(line.removeprefix(b"Path=")))
                 return not (path == noted or path.endswith(os.sep + noted))

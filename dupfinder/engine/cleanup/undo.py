@@ -1,5 +1,6 @@
 """Putting the files of a clean-up back, for as long as they are where it put them."""
 
+import contextlib
 import errno
 import os
 from collections.abc import Collection, Iterator
@@ -13,12 +14,12 @@ from ..storage import history
 from ..storage.history import CleanUp, Move, State
 from .access import access_of, make_folders_above
 from .copying import Likeness
-from .destinations import Place, remove_empty
+from .destinations import remove_empty
 from .drives import Drives
 from .moves import Outcome, alone, ends_of, in_batches, make_moves, moving
 from .names import name_taken
 from .transfer import Transfer, holds
-from .trash import drop_note, is_noted_as_other
+from .trash import is_noted_as_other
 
 
 class Whereabouts(StrEnum):
@@ -139,7 +140,9 @@ def _put_back(move: Move, found: os.stat_result, progress: Progress) -> None:
     except BaseException:
         remove_empty(made)
         raise
-    drop_note(Place(move.target, move.note), move.source)
+    if move.note:
+        with contextlib.suppress(OSError):
+            os.unlink(move.note)
 
 
 def _remove_emptied_folders(cleanup: CleanUp, moves: list[Move]) -> None:

@@ -32,15 +32,21 @@ class Mounts:
 
     def __init__(self) -> None:
         self._at: dict[str, Mount] = {}
+        self._found: dict[str, Mount] = {}
         for mount in _listed():
             if mount.kind.startswith("fuse") and _names_folder(mount.source):
                 # A bind mount in user space, as bindfs makes.
-                shown = self.of(mount.source)
+                shown = self._find(mount.source)
                 root = _rebased(mount.source, shown.point, shown.root)
                 mount = replace(mount, device=shown.device, root=root)
             self._at[mount.point] = mount  # the last at a point hides those before it
 
     def of(self, path: str) -> Mount:
+        if path not in self._found:
+            self._found[path] = self._find(path)
+        return self._found[path]
+
+    def _find(self, path: str) -> Mount:
         while path not in self._at:
             if path == os.path.dirname(path) or (sys.platform == "win32" and os.path.ismount(path)):
                 return Mount(path, path)

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -85,12 +85,12 @@ def cleanups() -> list[CleanUp]:
     return [CleanUp(number, at, os.fsdecode(folder), *rest) for number, at, folder, *rest in rows]
 
 
-def moves_of(cleanup: int) -> list[Move]:
+def moves_of(cleanup: int) -> Iterator[Move]:
     return _moves("cleanup = ?", cleanup)
 
 
 def unfinished() -> list[Move]:
-    return _moves("state IN (?, ?)", State.LEAVING, State.RETURNING)
+    return list(_moves("state IN (?, ?)", State.LEAVING, State.RETURNING))
 
 
 def begin(folder: str, files: int, author: str) -> CleanUp:
@@ -137,15 +137,15 @@ def _insert(db: sqlite3.Connection, cleanup: int, move: Move) -> int:
     )
 
 
-def _moves(condition: str, *values: object) -> list[Move]:
+def _moves(condition: str, *values: object) -> Iterator[Move]:
     rows = select(f"SELECT {_MOVE} FROM moves WHERE {condition} ORDER BY id", *values)
     name = os.fsdecode
-    return [
+    return (
         Move(
             name(source), name(to), name(note), digest, size, token, _origin(origin), State(at), id
         )
         for source, to, note, digest, size, token, origin, at, id in rows
-    ]
+    )
 
 
 def _origin(stored: str) -> Origin | None:
