@@ -143,7 +143,7 @@ def kernel():
     from gaoya.simhash import SimHashStringIndex
 
     from dupfinder.engine import FingerprintSettings
-    from dupfinder.engine.similarity import shingles, simhash, tokens, weights, words
+    from dupfinder.engine.sketch import shingles, simhash, tokens, weights, words
 
     def ours(texts):
         for start in range(0, len(texts), 100):

@@ -32,7 +32,7 @@ analysis = Analysis(
     hiddenimports=[*collect_submodules("dupfinder"), *collect_submodules("chardet")],
     excludes=UNUSED_MODULES,
     # Compiled kernels are stored under a hash of their sources.
-    module_collection_mode={"dupfinder.engine.native": "py", "dupfinder.engine.similarity": "py"},
+    module_collection_mode={"dupfinder.engine": "py"},
 )
 
 

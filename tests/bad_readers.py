@@ -22,7 +22,7 @@ def use(monkeypatch):
     """Have PDFs read by the function above."""
     from dataclasses import replace
 
-    from dupfinder.engine.text import extract
+    from dupfinder.engine.formats import extract
 
     formats = [
         replace(kind, reader="bad_readers.read") if kind.extensions == "pdf" else kind

@@ -1,27 +1,31 @@
 """Everything but the window and the command. It imports no Qt, and they use only these names."""
 
 from .arrays import Array
-from .cache import cache_size, clear_cache
 from .cleanup.destinations import Destination, Folder, Place
 from .cleanup.latest import last_done
 from .cleanup.moves import Outcome, recover
-from .cleanup.plan import Plan, Removal, make_plan, plan_for_spare
+from .cleanup.plan import Plan, Removal
 from .cleanup.run import clean_up
 from .cleanup.transfer import Transfer
 from .cleanup.trash import FreedesktopTrash
 from .cleanup.undo import Whereabouts, files_of, latest_standing, standing_files, undo
+from .compare.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
+from .compare.explain import Explanation, explain
 from .errors import Cancelled, DupfinderError, SettingsError
-from .files.scope import resolve_folders
-from .groups import Groups, Member, local_time, make_groups, new_duplicates
+from .formats.extract import PARSE_SECONDS, read_text, worker_failures
 from .library import Library
 from .locations import log_folder, private_file
-from .progress import Progress, Stage, Step
 from .records import FolderState, Match, NoText, Status, is_within
-from .report import SEPARATORS, ReportFile, report_digest, save_report, write_report
+from .relate.groups import Groups, Member, local_time, make_groups, new_duplicates
+from .relate.snapshot import Snapshot
 from .review.arrange import Arrangement, SortKey
 from .review.keep import Merit
+from .review.planning import make_plan, plan_for_spare
+from .review.report import SEPARATORS, ReportFile, report_digest, save_report, write_report
 from .review.review import Review
 from .review.view import View, Viewpoint
+from .runtime.progress import Progress, Stage, Step
+from .runtime.workers import WORKER_FLAG, Worker, serve
 from .session import snapshots
 from .settings import (
     BIT_WIDTHS,
@@ -35,8 +39,9 @@ from .settings import (
     KeepRule,
     ScanSettings,
 )
-from .similarity.explain import Explanation, explain
-from .snapshot import Snapshot
+from .sketch.word_weights import parse_word_weights, read_word_weights
+from .sources.scope import resolve_folders
+from .storage.cache import cache_size, clear_cache
 from .storage.history import CleanUp, Move, cleanups
 from .storage.instance import Instance
 from .storage.journal import Action, Decision, Entry
@@ -47,11 +52,7 @@ from .storage.preferences import (
     save_preferences,
     with_changes,
 )
-from .text.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
-from .text.extract import PARSE_SECONDS, read_text, worker_failures
-from .text.word_weights import parse_word_weights, read_word_weights
 from .wording import printable, size_text
-from .workers import WORKER_FLAG, Worker, serve
 
 __all__ = [
     "BIT_WIDTHS",

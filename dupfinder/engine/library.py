@@ -7,21 +7,22 @@ import numpy as np
 import xxhash
 
 from .arrays import Array, lookup
-from .cache import Cache
-from .files.scope import Scope
-from .files.twins import digest_twins, identities, other_names
-from .files.walk import walk
-from .native import kernels
-from .native.bits import mix
-from .progress import Progress, cores
+from .formats.table import is_named_document
 from .reading import UNCERTAIN, Reader
 from .records import Files, Status
+from .relate.snapshot import Snapshot, classify_files, match
+from .runtime import kernels
+from .runtime.bits import mix
+from .runtime.parallel import cores
+from .runtime.progress import Progress
 from .settings import ScanSettings
-from .similarity.fingerprints import Fingerprinter
-from .similarity.store import FingerprintStore
-from .similarity.weights import Frequencies
-from .snapshot import Snapshot, classify_files, match
-from .text.formats import is_named_document
+from .sketch.fingerprints import Fingerprinter
+from .sketch.store import FingerprintStore
+from .sketch.weights import Frequencies
+from .sources.same_size import digest_twins, identities, other_names
+from .sources.scope import Scope
+from .sources.walk import walk
+from .storage.cache import Cache
 
 
 class Library:

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Array, lookup
-from .files.batches import batches
-from .native.small_files import read_small
-from .progress import Progress, Stage, in_parallel
+from .formats.extract import SMALL, Interrupted, Source, begin_text, examine, text_of
+from .formats.table import BINARY, is_named_document
 from .records import CONTENT, Files, NoText, Status, set_digests
-from .similarity.fingerprints import PIECE, TEXT_FIELDS, Fingerprinter, Fingerprints
-from .similarity.store import FingerprintStore
-from .text.extract import SMALL, Interrupted, Source, begin_text, examine, text_of
-from .text.formats import BINARY, is_named_document
-from .workers import Workers
+from .runtime.parallel import batches, in_parallel
+from .runtime.progress import Progress, Stage
+from .runtime.workers import Workers
+from .sketch.fingerprints import PIECE, TEXT_FIELDS, Fingerprinter, Fingerprints
+from .sketch.store import FingerprintStore
+from .sources.small_files import read_small
 
 # Costs are in bytes of plain text.
 _BATCH_COST = 1 << 20

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from .library import Library
-from .progress import Progress
 from .records import FolderState
-from .snapshot import Snapshot
+from .relate.snapshot import Snapshot
+from .runtime.progress import Progress
 
 
 def snapshots(
@@ -19,7 +19,7 @@ def snapshots(
         yield library.refresh(None, progress)
         return
     # Imported late: a plain scan should not pay for watchdog.
-    from .files.watch import Watcher
+    from .sources.watch import Watcher
 
     with Watcher(library.scope, on_states) as watcher:
         last = library.refresh(None, progress)

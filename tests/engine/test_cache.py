@@ -14,9 +14,10 @@ from looking import COMMAND, kinds, names, posix_only, report, run
 from making import edited, prose, write
 
 import dupfinder
-from dupfinder.engine import Cancelled, Progress, Stage, cache, cache_size, clear_cache, reading
-from dupfinder.engine.files import twins
-from dupfinder.engine.native import kernels
+from dupfinder.engine import Cancelled, Progress, Stage, cache_size, clear_cache, reading
+from dupfinder.engine.runtime import kernels
+from dupfinder.engine.sources import same_size
+from dupfinder.engine.storage import cache
 
 TEXT = prose(1)
 NOISE = random.Random(1).randbytes(300_000)
@@ -37,8 +38,8 @@ def spy(monkeypatch):
         monkeypatch.setattr(module, function, noting)
 
     watch(reading, "examine", "opened")
-    watch(twins, "digest_of", "opened")
-    watch(twins, "digest_of_ends", "opened")
+    watch(same_size, "digest_of", "opened")
+    watch(same_size, "digest_of_ends", "opened")
     watch(reading, "text_of", "parsed")
 
     def take():
@@ -113,7 +114,7 @@ def test_a_changed_byte_is_noticed_though_size_and_date_are_restored(root):
 
 def test_a_stopped_scan_resumes(root, spy, monkeypatch):
     write(root, {f"{at}.txt": prose(at // 2, 2000) + " x" * (at % 2) for at in range(600)})
-    monkeypatch.setattr("dupfinder.engine.progress._REPORT_SECONDS", 0)
+    monkeypatch.setattr("dupfinder.engine.runtime.progress._REPORT_SECONDS", 0)
     progress = Progress(
         lambda step: step.stage == Stage.READING and step.done > 200 and progress.cancel()
     )

@@ -8,7 +8,7 @@ from making import edited, left_in, prose, write
 from reviewing import Desk
 
 from dupfinder.engine import Arrangement, Match, Progress, clean_up
-from dupfinder.engine.review.safety import Refusal
+from dupfinder.engine.cleanup.safety import Refusal
 
 TEXT = prose(1)
 

@@ -6,8 +6,8 @@ from making import edited, prose, write
 from rapidfuzz.distance import LCSseq
 
 from dupfinder.engine import FingerprintSettings, diff_files, explain, lost_text
-from dupfinder.engine.text import diff as diff_module
-from dupfinder.engine.text.diff import diff_texts
+from dupfinder.engine.compare import diff as diff_module
+from dupfinder.engine.compare.diff import diff_texts
 
 TEXT = prose(1)
 words = st.lists(st.sampled_from(["one", "two", "three", "four"]), max_size=7)

@@ -13,7 +13,7 @@ from making import html, png, prose, write
 
 import dupfinder
 from dupfinder.engine import Cancelled, Library, Progress, Stage, Status, make_groups, reading
-from dupfinder.engine.files import twins, walk
+from dupfinder.engine.sources import same_size, walk
 
 TEXT = prose(1)
 
@@ -166,8 +166,8 @@ def test_large_files_without_text_are_read_no_further_than_needed(root, monkeypa
     data = random.Random(1).randbytes(400_000)
     middle = data[:200_000] + b"!" + data[200_001:]
     write(root, {"a": data, "b": data, "middle": middle, "end": data[:-1] + b"!", "size": data[1:]})
-    read, real = [], twins.digest_of
-    monkeypatch.setattr(twins, "digest_of", lambda path, p: read.append(path) or real(path, p))
+    read, real = [], same_size.digest_of
+    monkeypatch.setattr(same_size, "digest_of", lambda path, p: read.append(path) or real(path, p))
     assert names(dupfinder.scan(root, exact_only=exact_only)) == [["a", "b"]]
     assert sorted(map(os.path.basename, read)) == ["a", "b", "middle"]
 

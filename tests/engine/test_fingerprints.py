@@ -24,12 +24,12 @@ from dupfinder.engine import (
     FingerprintSettings,
     Progress,
 )
-from dupfinder.engine.similarity import fingerprints, minhash, simhash
-from dupfinder.engine.similarity.fingerprints import Fingerprinter
-from dupfinder.engine.similarity.shingles import Shingles
-from dupfinder.engine.similarity.weights import Frequencies
-from dupfinder.engine.similarity.words import split_words
-from dupfinder.engine.text.scripts import INVISIBLE, UNSPACED
+from dupfinder.engine.sketch import fingerprints, minhash, simhash
+from dupfinder.engine.sketch.fingerprints import Fingerprinter
+from dupfinder.engine.sketch.shingles import Shingles
+from dupfinder.engine.sketch.weights import Frequencies
+from dupfinder.engine.sketch.words import split_words
+from dupfinder.engine.sketch.writing_systems import INVISIBLE, UNSPACED
 
 MASK = 2**64 - 1
 VOCABULARY = (

@@ -13,8 +13,8 @@ from making import edited, prose, write
 
 import dupfinder
 from dupfinder.engine import NoText, SettingsError, Status, parse_word_weights, read_word_weights
-from dupfinder.engine.similarity.words import split_words
-from dupfinder.engine.text import extract
+from dupfinder.engine.formats import extract
+from dupfinder.engine.sketch.words import split_words
 
 TEXT = "\n".join(prose(at, 60) for at in range(5))
 MAKERS = {name: getattr(making, name) for name in ("pdf", "docx", "odt", "rtf", "html")}

@@ -14,8 +14,9 @@ from looking import kinds, linux_only, names, posix_only, statuses, until
 from making import prose, write
 
 import dupfinder
-from dupfinder.engine import Cancelled, Progress, Status, workers
-from dupfinder.engine.text import extract
+from dupfinder.engine import Cancelled, Progress, Status
+from dupfinder.engine.formats import extract
+from dupfinder.engine.runtime import workers
 
 
 def is_running(pid):

@@ -9,9 +9,9 @@ from making import edited, prose, write
 
 import dupfinder
 from dupfinder.engine import FingerprintSettings, Progress
-from dupfinder.engine.similarity.candidates import BANDS, CROWD, find_pairs
-from dupfinder.engine.similarity.centres import find_centres
-from dupfinder.engine.similarity.fingerprints import Fingerprinter
+from dupfinder.engine.relate.centres import find_centres
+from dupfinder.engine.relate.pairs import BANDS, CROWD, find_pairs
+from dupfinder.engine.sketch.fingerprints import Fingerprinter
 
 SETTINGS = FingerprintSettings()
 

@@ -7,7 +7,7 @@ from making import edited, left_in, prose, write
 from reviewing import Desk
 
 from dupfinder.engine import Arrangement, Match
-from dupfinder.engine.review.safety import Refusal
+from dupfinder.engine.cleanup.safety import Refusal
 
 TEXT = prose(1)
 GONE = "the copy to keep is gone"

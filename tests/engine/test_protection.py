@@ -8,7 +8,7 @@ from making import left_in, prose, write
 from reviewing import Desk
 
 from dupfinder.engine import Match, Preferences, locations, save_preferences
-from dupfinder.engine.review.safety import Refusal
+from dupfinder.engine.cleanup.safety import Refusal
 from dupfinder.engine.storage.preferences import preferences_file
 
 TEXT = prose(1)

@@ -9,7 +9,7 @@ from looking import linux_only
 from making import write
 
 from dupfinder.engine import Progress
-from dupfinder.engine.native.small_files import read_small
+from dupfinder.engine.sources.small_files import read_small
 
 
 @linux_only

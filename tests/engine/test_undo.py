@@ -128,7 +128,7 @@ def test_stop_leaves_the_rest_in_a_clean_up_and_in_an_undo(root, monkeypatch):
         return progress
 
     write(root, dict.fromkeys("abcde", TEXT))
-    monkeypatch.setattr("dupfinder.engine.progress._REPORT_SECONDS", 0)
+    monkeypatch.setattr("dupfinder.engine.runtime.progress._REPORT_SECONDS", 0)
     desk = Desk(root)
     desk.mark(*"bcde")
     assert desk.clean_up(progress=stopping_after(2)).stopped

@@ -28,7 +28,7 @@ from dupfinder.engine import (
     save_report,
     snapshots,
 )
-from dupfinder.engine.files import mounts, watch
+from dupfinder.engine.sources import mounts, watch
 
 TEXT = prose(1)
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from dupfinder.engine import load_preferences, reading
-from dupfinder.engine.files import watch
+from dupfinder.engine.sources import watch
 from dupfinder.gui import crash, notifier
 
 TEXT = prose(1)

@@ -6,17 +6,16 @@ import stat
 from operator import attrgetter
 from pathlib import Path
 
-from ..files.digest import digest_of, open_file
-from ..progress import Progress
-from ..review.decisions import are_set_apart
-from ..review.protection import Protection
-from ..review.safety import Copy, Fault, objection
+from ..runtime.progress import Progress
+from ..sources.digest import digest_of, open_file
 from ..storage import journal
 from ..storage.journal import Decision
 from ..storage.ledger import ledger_file
 from ..storage.preferences import preferences_file, protected_folders
 from ..storage.protected import remembered
 from .plan import Plan, Removal
+from .protection import Protection
+from .safety import Copy, Fault, objection
 
 _VERSION = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 
@@ -81,7 +80,7 @@ class LastCheck:
         return bool(own.st_ino) and os.path.samestat(own, other)
 
     def are_apart(self, item: Copy, kept: Copy) -> bool:
-        return any(are_set_apart(one, item.path, kept.path) for one in self._decisions)
+        return any(one.sets_apart(item.path, kept.path) for one in self._decisions)
 
     def _is_behind_link(self, path: str) -> bool:
         folder = os.path.dirname(path)

@@ -8,9 +8,9 @@ import sys
 import tempfile
 from dataclasses import dataclass
 
-from ..files.atomic import PARTIAL_SUFFIX
-from ..files.digest import blocks, digest_of_open, open_file
-from ..progress import Progress
+from ..runtime.atomic import PARTIAL_SUFFIX
+from ..runtime.progress import Progress
+from ..sources.digest import blocks, digest_of_open, open_file
 from ..storage.history import Access
 from . import attributes
 from .access import OTHERS_READ, set_mode, set_owner

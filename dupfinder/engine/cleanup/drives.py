@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 
-from ..files.mounts import Mount, Mounts
+from ..sources.mounts import Mount, Mounts
 from ..storage.history import Drive
 
 _BY_UUID = "/dev/disk/by-uuid"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from ..errors import Cancelled, DupfinderError
-from ..progress import Progress, Stage
+from ..runtime.progress import Progress, Stage
 from ..storage import history
 from ..storage.history import CleanUp, Move, State
 from ..storage.locks import Lock, holding

@@ -1,16 +1,9 @@
 """A clean-up as data: each file that may go, with the copy that stays."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
-from ..arrays import Array
 from ..records import Match
-from ..review.marks import closest_staying
-from ..review.safety import Copy, objection
-from ..review.view import Scanned, View
-from ..storage.journal import Mark
+from .safety import Copy
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,67 +23,3 @@ class Plan:
     roots: tuple[str, ...]
     protected: frozenset[str]
     decisions: frozenset[int]  # the ids of those that it follows
-
-
-def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
-    """The plan for the marked files."""
-    rows = view.rows_to_move
-    return _plan(view, rows, _relied_on(view, rows, marks), int(view.marked.sum()) - len(rows))
-
-
-def plan_for_spare(view: View) -> Plan:
-    """The plan for the files that a kept one provably makes spare: its identical copies."""
-    rows, kept = view.spare(Match.IDENTICAL)
-    return _plan(view, rows, [*view.copies(kept)], 0)
-
-
-def _plan(view: View, rows: Array, kept: list[Copy | None], out_of_view: int) -> Plan:
-    snapshot, facts, files = view.groups.snapshot, Scanned(view, rows), view.groups.files[rows]
-    pairs, places, refused = [], [], []
-    for at, (item, other) in enumerate(zip(view.copies(files), kept, strict=True)):
-        if reason := objection(item, other, facts):
-            refused.append((item.path, reason))
-        elif other:
-            pairs.append((item, other))
-            places.append(at)
-    others = np.array([snapshot.files.find(other.path) for _, other in pairs], np.int64)
-    matches, _, similarities = snapshot.compare(files[places], others)
-    columns = snapshot.files.stats["size"][files[places]], matches, similarities
-    removals = [
-        Removal(item, other, size, Match(match), similarity)
-        for (item, other), size, match, similarity in zip(
-            pairs, *(column.tolist() for column in columns), strict=True
-        )
-    ]
-    return Plan(removals, refused, out_of_view, snapshot.roots, view.protecting, view.decisions)
-
-
-def _relied_on(view: View, rows: Array, marks: Mapping[str, Mark]) -> list[Copy | None]:
-    """The file that each mark names. Only its very bytes, or the marked file's, can stand in."""
-    groups = view.groups
-    staying = groups.rows_beside(rows)
-    staying = staying[~view.marked[groups.files[staying]]]
-    by_content: dict[tuple[int, str], dict[str, Copy]] = {}
-    for group, copy in zip(
-        groups.group_of_row[staying].tolist(), view.copies(groups.files[staying]), strict=True
-    ):
-        by_content.setdefault((group, copy.digest), {})[copy.path] = copy
-
-    items = view.copies(groups.files[rows])
-    kept: list[Copy | None] = []
-    for group, item in zip(groups.group_of_row[rows].tolist(), items, strict=True):
-        mark = marks[item.path]
-        if equal := by_content.get((group, item.digest), by_content.get((group, mark.kept_digest))):
-            kept.append(equal.get(mark.kept) or next(iter(equal.values())))
-        else:
-            kept.append(Copy(mark.kept, mark.kept_digest) if mark.kept else None)
-
-    unnamed = [at for at, item in enumerate(items) if marks[item.path].loosest and not kept[at]]
-    closest = closest_staying(groups, rows[unnamed], view.marked)
-    for at, file in zip(unnamed, closest.tolist(), strict=True):
-        if file >= 0:
-            match = groups.snapshot.match_of(int(groups.files[rows[at]]), file)
-            is_close = match is not None and match <= marks[items[at].path].loosest
-            # A copy without a path is one that is gone.
-            kept[at] = view.copies(np.array([file]))[0] if is_close else Copy("", "")
-    return kept

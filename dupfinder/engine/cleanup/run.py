@@ -4,9 +4,8 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..files.identity import folded
-from ..progress import Progress, Stage
-from ..review.safety import Fault
+from ..runtime.progress import Progress, Stage
+from ..sources.identity import folded
 from ..storage import history
 from ..storage.history import Access, Move, Origin, State
 from .access import access_of, folders_above
@@ -15,6 +14,7 @@ from .destinations import Destination, Place
 from .drives import Drives
 from .moves import Outcome, alone, ends_of, in_batches, make_moves, moving
 from .plan import Plan, Removal
+from .safety import Fault
 from .transfer import Transfer
 
 

@@ -14,10 +14,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from ..files.atomic import MOVING_SUFFIX, PARTIAL_SUFFIX
-from ..files.digest import digest_of, open_file
-from ..files.mounts import Mounts
-from ..progress import Progress
+from ..runtime.atomic import MOVING_SUFFIX, PARTIAL_SUFFIX
+from ..runtime.progress import Progress
+from ..sources.digest import digest_of, open_file
+from ..sources.mounts import Mounts
 from .access import access_of
 from .copying import Likeness, Replica, remove
 from .names import free_name, rename_new, tagged

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
 from .. import locations
-from ..files.mounts import Mount, Mounts
+from ..sources.mounts import Mount, Mounts
 from .destinations import Place
 from .gnome import shows_trash_of
 from .names import name_taken, tagged

@@ -8,8 +8,8 @@ from dataclasses import replace
 from enum import StrEnum
 from pathlib import PurePath
 
-from ..progress import Progress, Stage
 from ..records import is_within
+from ..runtime.progress import Progress, Stage
 from ..storage import history
 from ..storage.history import CleanUp, Move, State
 from .access import access_of, make_folders_above

@@ -8,9 +8,9 @@ from enum import StrEnum
 import numpy as np
 
 from ..arrays import Array
-from ..groups import Groups
 from ..records import Match
-from ..snapshot import Snapshot
+from ..relate.groups import Groups
+from ..relate.snapshot import Snapshot
 
 _NAME_BYTES = 96
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, bounds_of, lookup
-from ..groups import Groups
 from ..records import Match
-from ..similarity.simhash import distances
-from ..snapshot import Snapshot
+from ..relate.groups import Groups
+from ..relate.snapshot import Snapshot
+from ..sketch.simhash import distances
 from ..storage.journal import Decision
 
 _REST = -1  # the side of the files that are still a group; one that is apart has its own
@@ -64,11 +64,6 @@ class Sides:
                     (sides[min(at, len(sides) - 1)], True) if sides else (side, False)
                 )
         return edited | by_content | exact
-
-
-def are_set_apart(decision: Decision, path: str, other: str) -> bool:
-    is_apart = [file.is_apart for file in decision.files if file.path in (path, other)]
-    return len(is_apart) == 2 and any(is_apart)
 
 
 def split_groups(groups: Groups, sides: Sides) -> Groups:

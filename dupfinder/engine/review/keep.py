@@ -7,9 +7,9 @@ from enum import StrEnum
 import numpy as np
 
 from ..arrays import Array, classify, run_starts
-from ..groups import Groups
-from ..native.bits import mix
 from ..records import Match, is_within
+from ..relate.groups import Groups
+from ..runtime.bits import mix
 from ..settings import KeepRule
 
 

@@ -11,9 +11,9 @@ from itertools import groupby
 import numpy as np
 
 from ..arrays import Array, lookup
-from ..groups import Groups
-from ..similarity.simhash import distances
-from ..snapshot import Snapshot
+from ..relate.groups import Groups
+from ..relate.snapshot import Snapshot
+from ..sketch.simhash import distances
 from ..storage.journal import Mark
 from .view import View
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..groups import Groups, make_groups
+from ..cleanup.protection import Protection
 from ..records import Match
-from ..snapshot import Snapshot
+from ..relate.groups import Groups, make_groups
+from ..relate.snapshot import Snapshot
 from ..storage import journal, ledger
 from ..storage.journal import Action, Decided, Decision, Edit, Entry, Mark
 from ..storage.protected import remember_protected, remembered
@@ -18,7 +19,6 @@ from .arrange import arrange, matching_rows
 from .decisions import Sides, split_groups
 from .keep import Keeper
 from .marks import MISSING, NOBODY, PlacedMarks, changed_marks
-from .protection import Protection
 from .view import View, Viewpoint
 
 

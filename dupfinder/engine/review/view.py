@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..arrays import Array
-from ..groups import Groups
+from ..cleanup.safety import Copy, Fault, objection
 from ..records import Match
+from ..relate.groups import Groups
 from ..settings import KeepRule
 from .arrange import Arrangement
 from .keep import Keeper, Merit
-from .safety import Copy, Fault, objection
 
 
 @dataclass(frozen=True)

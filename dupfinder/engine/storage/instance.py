@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .. import locations
 from ..errors import DupfinderError
-from ..files.atomic import replacing
+from ..runtime.atomic import replacing
 from .locks import Lock
 
 ANSWER_SECONDS = 30.0

@@ -57,6 +57,10 @@ class Decision:
     time: float
     files: list[Decided]
 
+    def sets_apart(self, path: str, other: str) -> bool:
+        is_apart = [file.is_apart for file in self.files if file.path in (path, other)]
+        return len(is_apart) == 2 and any(is_apart)
+
 
 @dataclass(frozen=True)
 class Edit:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from .. import locations
 from ..errors import DupfinderError
-from ..files.atomic import replacing
 from ..records import is_within
+from ..runtime.atomic import replacing
 from ..settings import KeepRule, ScanSettings
 from .locks import holding
 from .stored import set_aside, too_new

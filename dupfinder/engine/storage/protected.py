@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Collection
 
-from ..files.identity import birth_of
+from ..sources.identity import birth_of
 from .ledger import select, transaction
 
 

@@ -1,1 +1,0 @@
-"""Files on disk: finding, digesting, watching and writing them."""

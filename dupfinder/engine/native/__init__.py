@@ -1,1 +1,0 @@
-"""Numba kernels, compiled once and then called without importing Numba."""

@@ -1,0 +1,1 @@
+"""Which files match: classes, pairs and groups."""

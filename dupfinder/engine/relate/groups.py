@@ -1,0 +1,179 @@
+"""A snapshot's files in groups, at one threshold."""
+
+import datetime
+import functools
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Array, bounds_of, lookup, run_starts, stretches
+from ..records import Match
+from ..runtime.bits import mix
+from .centres import find_centres
+from .snapshot import Snapshot
+
+_YEARS_2_TO_9998 = -62_100_000_000, 253_370_000_000
+
+
+@dataclass(frozen=True)
+class Member:
+    """One file of a group. `match`, `distance` and `similarity` are against the reference."""
+
+    path: str
+    match: str
+    distance: int
+    similarity: int
+    size: int
+    modified: datetime.datetime
+    digest: str
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """A row for each grouped file, group after group. A group's first row is its reference."""
+
+    snapshot: Snapshot
+    threshold: int
+    bounds: Array
+    files: Array
+    match: Array
+    distance: Array
+    similarity: Array
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __iter__(self) -> Iterator[list[Member]]:
+        return (self.members(slice(*ends)) for ends in pairwise(self.bounds.tolist()))
+
+    def __getitem__(self, group: int) -> list[Member]:
+        return self.members(self.rows(range(len(self))[group]))
+
+    def members(self, rows: slice) -> list[Member]:
+        table = self.snapshot.files
+        columns = self.files, self.match, self.distance, self.similarity
+        return [
+            Member(
+                table.paths[file],
+                Match(match).label,
+                distance,
+                similarity,
+                int(table.stats["size"][file]),
+                local_time(table.stats["modified"][file]),
+                table.digest(file),
+            )
+            for file, match, distance, similarity in zip(
+                *(column[rows].tolist() for column in columns), strict=True
+            )
+        ]
+
+    def rows(self, group: int) -> slice:
+        return slice(int(self.bounds[group]), int(self.bounds[group + 1]))
+
+    @functools.cached_property
+    def sizes(self) -> Array:
+        return np.diff(self.bounds)
+
+    @functools.cached_property
+    def group_of_row(self) -> Array:
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    @functools.cached_property
+    def row_of_file(self) -> Array:
+        """-1 for a file that is in no group."""
+        rows = np.full(len(self.snapshot.files), -1)
+        rows[self.files] = np.arange(len(self.files))
+        return rows
+
+    def rows_beside(self, rows: Array) -> Array:
+        """Every row of the groups that these rows are in."""
+        touched = np.zeros(len(self), bool)
+        touched[self.group_of_row[rows]] = True
+        return np.flatnonzero(touched[self.group_of_row])
+
+    def row_of(self, path: str) -> int | None:
+        file = self.snapshot.files.find(path)
+        return None if file is None or self.row_of_file[file] < 0 else int(self.row_of_file[file])
+
+    def path(self, row: int) -> str:
+        return self.snapshot.files.paths[int(self.files[row])]
+
+    def each(self, reduce: np.ufunc, values: Array) -> Array:
+        """Reduce a value for each row to one for each group."""
+        return np.asarray(reduce.reduceat(values, self.bounds[:-1]))
+
+    def take(self, groups: Array) -> Self:
+        """These groups, in this order."""
+        sizes = self.sizes[groups]
+        return self.with_rows(stretches(self.bounds[groups], sizes), sizes)
+
+    def with_rows(self, rows: Array, sizes: Array) -> Self:
+        return replace(
+            self,
+            bounds=bounds_of(sizes),
+            files=self.files[rows],
+            match=self.match[rows],
+            distance=self.distance[rows],
+            similarity=self.similarity[rows],
+        )
+
+
+def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
+    """Groups in the order of their references' paths, with the closest members first."""
+    threshold = snapshot.settings.fingerprint.checked_threshold(threshold)
+    classes, texts = snapshot.classes, len(snapshot.pairs.texts)
+    copies, words = classes.copies[:texts], classes.texts["words"].astype(np.int64)
+    rank = (
+        copies.clip(max=15) << 40 | words.clip(max=0xFFFF) << 24 | 0xFFFFFF - classes.lead[:texts]
+    )
+    centres = np.arange(len(classes.lead))
+    centres[:texts] = find_centres(snapshot.pairs, threshold, copies, rank)
+
+    files = np.flatnonzero(classes.of_file >= 0)
+    centres = centres[classes.of_file[files]]
+    grouped = np.bincount(centres)[centres] > 1
+    files, references = files[grouped], classes.lead[centres[grouped]]
+    match, distance, similarity = snapshot.compare(files, references)
+    match[files == references] = Match.REFERENCE
+    closeness = distance.astype(np.int64) + match.clip(max=Match.NUMBERS_DIFFER)
+    # Sorting keys that end in their own position is several times quicker than argsort.
+    order = np.sort(references << 36 | closeness << 24 | np.arange(len(files))) & 0xFFFFFF
+    bounds = np.append(np.flatnonzero(run_starts(references[order])), len(order))
+    columns = files[order], match[order], distance[order], similarity[order]
+    return Groups(snapshot, threshold, bounds, *columns)
+
+
+def new_duplicates(before: Snapshot, groups: Groups) -> list[str]:
+    """The grouped files that are new or edited since an earlier snapshot, and not merely moved."""
+    old, new = before.files, groups.snapshot.files
+    inodes = old.stats["inode"] + mix(old.contents["digest"])
+    digests, stats = new.contents["digest"][groups.files], new.stats.take(groups.files)
+    files = groups.files[lookup(inodes, stats["inode"] + mix(digests)) < 0]
+
+    def is_as_before(file: int) -> bool:
+        # A file without text gets a digest only once there is another of its size.
+        row = old.find(new.paths[file])
+        return row is not None and (
+            old.stats[row] == new.stats[file] or old.digest(row) == new.digest(file)
+        )
+
+    return [new.paths[file] for file in files.tolist() if not is_as_before(file)]
+
+
+def local_time(seconds: float) -> datetime.datetime:
+    """A file time in the local zone, or in UTC where the system has no zone for such a date."""
+    earliest, latest = _YEARS_2_TO_9998
+    since = datetime.timedelta(seconds=min(max(seconds // 1, earliest), latest))
+    moment = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC) + since
+    try:
+        return moment.astimezone()
+    except (OSError, OverflowError):
+        return moment

@@ -1,0 +1,1 @@
+"""Running work: progress, threads, worker processes and compiled kernels."""

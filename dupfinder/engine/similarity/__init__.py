@@ -1,1 +1,0 @@
-"""From texts to fingerprints, pairs and groups."""

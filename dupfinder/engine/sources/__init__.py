@@ -1,0 +1,1 @@
+"""Where files come from: the scope, the walk, the watcher and digests."""
