@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from ..engine import DupfinderError, Instance
-from .assets import RESOURCES
+from .widgets.assets import RESOURCES
 
 _COLLECT_MILLISECONDS, _YOUNG_OBJECTS = 5000, 2000
 
@@ -33,8 +33,8 @@ def launch(folders: tuple[str, ...]) -> int:
     QApplication.setApplicationName("dupfinder")
     QApplication.setDesktopFileName("dupfinder")
 
-    from .crash import report_crashes
-    from .launches import Launches
+    from .controllers.crash import report_crashes
+    from .controllers.launches import Launches
     from .window import MainWindow
 
     report_crashes()

@@ -18,26 +18,27 @@ from PySide6.QtWidgets import (
 )
 
 from ..engine import Match, Preferences, Step, printable
-from . import desktop, theme
-from .actions import Actions
-from .activity import ActivityStrip
-from .cleaner import Cleaner
-from .commands import Commands
-from .config import Config
+from .app import desktop
+from .app.actions import Actions
+from .app.config import Config
+from .app.reviewer import Reviewer
+from .app.scanner import Scanner
+from .controllers.cleaner import Cleaner
+from .controllers.commands import Commands
+from .controllers.notifier import Notifier
+from .controllers.undoer import Undoer
 from .diff.view import DiffView, Pair
-from .labels import literal
-from .notifier import Notifier
 from .results.folder_list import FolderList
 from .results.notice import Notice
 from .results.sidebar import Sidebar
 from .results.status_bar import StatusBar
 from .results.threshold_bar import ThresholdBar
 from .results.tree import GroupTree
-from .reviewer import Reviewer
-from .scanner import Scanner
-from .undoer import Undoer
-from .welcome import Welcome
-from .widgets import STRETCH, column, holding, row
+from .widgets import theme
+from .widgets.activity import ActivityStrip
+from .widgets.basic import STRETCH, column, holding, row
+from .widgets.labels import literal
+from .widgets.welcome import Welcome
 
 _FIRST_SIZE = QSize(1280, 820)
 _FRAME = QMargins(4, 40, 4, 8)  # room for the title bar, whose size is not known before it shows

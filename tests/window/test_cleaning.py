@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from dupfinder.gui.dialogs.confirm import ConfirmDialog
 from dupfinder.gui.dialogs.differences import DifferencesDialog
 from dupfinder.gui.dialogs.failures import FailuresDialog
-from dupfinder.gui.elide import elide
+from dupfinder.gui.widgets.elide import elide
 
 TEXT = prose(1)
 

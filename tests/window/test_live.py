@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from dupfinder.engine import load_preferences, reading
 from dupfinder.engine.sources import watch
-from dupfinder.gui import crash, notifier
+from dupfinder.gui.controllers import crash, notifier
 
 TEXT = prose(1)
 

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ..elide import elide
-from ..labels import tooltip
-from ..widgets import STRETCH, Part, button, column, row
+from ..widgets.basic import STRETCH, Part, button, column, row
+from ..widgets.elide import elide
+from ..widgets.labels import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

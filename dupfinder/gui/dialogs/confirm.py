@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from ...engine import Loss, Match, NoText, Plan, Removal, lost_text, printable, size_text
-from .. import theme
+from ..app.lanes import ProcessLane
 from ..diff.view import Pair
-from ..elide import shared_start
-from ..labels import engine_text, files_text, literal, match_name, short_path, words_text
-from ..widgets import button, label
-from ..worker import ProcessLane
+from ..widgets import theme
+from ..widgets.basic import button, label
+from ..widgets.elide import shared_start
+from ..widgets.labels import engine_text, files_text, literal, match_name, short_path, words_text
 from .base import Dialog, Table
 from .differences import DifferencesDialog
 

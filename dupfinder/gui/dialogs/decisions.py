@@ -6,8 +6,8 @@ from itertools import islice
 from PySide6.QtWidgets import QWidget
 
 from ...engine import Decision, local_time
-from ..labels import name_of
-from ..widgets import button, label
+from ..widgets.basic import button, label
+from ..widgets.labels import name_of
 from .base import Dialog, Table
 
 _NAMED = 20

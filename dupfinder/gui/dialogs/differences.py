@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ..diff.controls import DiffActions
+from ..app.diff_actions import DiffActions
 from ..diff.view import DiffView, Pair
 from .base import Dialog
 

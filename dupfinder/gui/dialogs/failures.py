@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from ...engine import printable
-from ..labels import engine_text, sentence
-from ..widgets import label
+from ..widgets.basic import label
+from ..widgets.labels import engine_text, sentence
 from .base import Dialog, Table
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine import FingerprintSettings, ScanSettings
-from ..widgets import STRETCH, label, row
+from ..widgets.basic import STRETCH, label, row
 
 _MEGABYTE = 1_000_000
 

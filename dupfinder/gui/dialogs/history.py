@@ -16,9 +16,9 @@ from ...engine import (
     size_text,
     standing_files,
 )
-from ..labels import files_text
-from ..widgets import button, label
-from ..worker import Lane
+from ..app.lanes import Lane
+from ..widgets.basic import button, label
+from ..widgets.labels import files_text
 from .base import Dialog, Table
 
 

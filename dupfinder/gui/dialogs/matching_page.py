@@ -13,7 +13,7 @@ from ...engine import (
     printable,
     read_word_weights,
 )
-from ..widgets import STRETCH, Choice, button, column, label, row
+from ..widgets.basic import STRETCH, Choice, button, column, label, row
 from .message import show_message
 
 Options = dict[object, tuple[str, str]]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from .. import theme
-from ..labels import sentence, tooltip
+from ..widgets import theme
+from ..widgets.labels import sentence, tooltip
 
 _without_parent: list[QMessageBox] = []
 

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QTabWidget, QWidget
 
 from ...engine import Preferences, SettingsError, cache_size, clear_cache, printable, size_text
-from ..config import Config
-from ..labels import sentence
-from ..widgets import STRETCH, Choice, button, label, row
+from ..app.config import Config
+from ..widgets.basic import STRETCH, Choice, button, label, row
+from ..widgets.labels import sentence
 from .base import Dialog
 from .files_page import FilesPage
 from .matching_page import MatchingPage

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from ...engine import Array, Snapshot, Status
-from ..labels import short_path, status_text
-from ..widgets import button, column, label, row
+from ..widgets.basic import button, column, label, row
+from ..widgets.labels import short_path, status_text
 from .base import Dialog, Table
 
 

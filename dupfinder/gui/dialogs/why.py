@@ -6,11 +6,11 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from ...engine import Array, Explanation, Groups, Match, NoText, explain
-from .. import theme
-from ..elide import ElidedLabel
-from ..labels import engine_text, match_meaning, match_name, short_path
-from ..widgets import STRETCH, column, label, row
-from ..worker import ProcessLane
+from ..app.lanes import ProcessLane
+from ..widgets import theme
+from ..widgets.basic import STRETCH, column, label, row
+from ..widgets.elide import ElidedLabel
+from ..widgets.labels import engine_text, match_meaning, match_name, short_path
 from .base import Dialog, Table
 
 _COLUMNS, _CELL = 32, 11

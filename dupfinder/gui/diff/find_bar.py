@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextDocument
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ..widgets import STRETCH, button, label, row
+from ..widgets.basic import STRETCH, button, label, row
 from .panes import Panes
 
 

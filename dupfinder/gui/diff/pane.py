@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QWidget
 
 from ...engine import Array
-from .. import theme
+from ..widgets import theme
 from .layout import Page
 
 _SLICE = 80_000  # characters put in at a time, between which the window runs

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from ...engine import Diff
-from ..widgets import row
+from ..widgets.basic import row
 from .connector import Connector
 from .layout import lay_out
 from .overview import Overview

@@ -6,7 +6,7 @@ from PySide6.QtCore import QBuffer, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageReader, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
-from .. import theme
+from ..widgets import theme
 
 _MOST_BYTES = 100 << 20
 _MOST_PIXELS = QSize(1600, 1600)

@@ -7,11 +7,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ...engine import MAX_DIFF_CHARACTERS, Diff, Match, NoText, diff_files, prepare_diffs, printable
-from ..elide import ElidedLabel
-from ..labels import counted, engine_text, match_meaning, short_path, tooltip, words_text
-from ..widgets import column, label, row, tool_button
-from ..worker import ProcessLane
-from .controls import DiffActions
+from ..app.diff_actions import DiffActions
+from ..app.lanes import ProcessLane
+from ..widgets.basic import column, label, row, tool_button
+from ..widgets.elide import ElidedLabel
+from ..widgets.labels import counted, engine_text, match_meaning, short_path, tooltip, words_text
 from .find_bar import FindBar
 from .panes import Panes
 from .preview import Preview, read_picture

@@ -6,7 +6,7 @@ from enum import IntEnum
 from PySide6.QtCore import QCoreApplication, QDate, QLocale
 
 from ...engine import Match, SortKey, Status, View, local_time, printable, size_text
-from ..labels import engine_text, files_text, match_meaning, match_name, name_of, short_path
+from ..widgets.labels import engine_text, files_text, match_meaning, match_name, name_of, short_path
 
 translate = QCoreApplication.translate
 

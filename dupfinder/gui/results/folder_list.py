@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine import FolderState, printable
-from .. import theme
-from ..config import Config
-from ..labels import name_of, tooltip
-from ..reviewer import Reviewer
-from ..scanner import Scanner
+from ..app.config import Config
+from ..app.reviewer import Reviewer
+from ..app.scanner import Scanner
+from ..widgets import theme
+from ..widgets.labels import name_of, tooltip
 from .model import Index
 
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
 from ...engine import View
-from ..labels import tooltip
-from ..reviewer import Reviewer
+from ..app.reviewer import Reviewer
+from ..widgets.labels import tooltip
 from . import cells
 from .cells import Column
 

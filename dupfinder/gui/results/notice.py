@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from ...engine import View
-from ..actions import Actions
-from ..config import Config
-from ..labels import counted, files_text
-from ..widgets import STRETCH, button, column, label, row
+from ..app.actions import Actions
+from ..app.config import Config
+from ..widgets.basic import STRETCH, button, column, label, row
+from ..widgets.labels import counted, files_text
 
 Offer = tuple[str, Callable[[], object]]
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QCoreApplication, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from ...engine import Match, View
-from .. import theme
-from ..elide import elide
-from ..labels import name_of
+from ..widgets import theme
+from ..widgets.elide import elide
+from ..widgets.labels import name_of
 from . import cells
 from .cells import Column
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ...engine import KeepRule, Match, Preferences, printable
-from ..actions import Actions
-from ..config import Config
-from ..desktop import choose_folder
-from ..labels import match_name, name_of, short_path, tooltip
-from ..reviewer import Reviewer
-from ..widgets import STRETCH, Choice, column, label, row, tool_button
+from ..app.actions import Actions
+from ..app.config import Config
+from ..app.desktop import choose_folder
+from ..app.reviewer import Reviewer
+from ..widgets.basic import STRETCH, Choice, column, label, row, tool_button
+from ..widgets.labels import match_name, name_of, short_path, tooltip
 from .folder_list import FolderList
 
 

@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QStatusBar
 
 from ...engine import FolderState, size_text
-from ..actions import Actions
-from ..elide import ElidedLabel
-from ..labels import counted, files_text
-from ..reviewer import Reviewer
-from ..scanner import Scanner
-from ..widgets import button, label
+from ..app.actions import Actions
+from ..app.reviewer import Reviewer
+from ..app.scanner import Scanner
+from ..widgets.basic import button, label
+from ..widgets.elide import ElidedLabel
+from ..widgets.labels import counted, files_text
 
 
 class StatusBar(QStatusBar):

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QTreeView
 
-from ..reviewer import Reviewer
+from ..app.reviewer import Reviewer
 from .model import GroupModel, Index
 
 _PAGE = 16  # groups are given their rows a page at a time, as they come near the screen

@@ -6,11 +6,11 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QSlider, QWidget
 
 from ...engine import Array
-from .. import theme
-from ..config import Config
-from ..elide import ElidedLabel
-from ..reviewer import Reviewer
-from ..widgets import STRETCH, column, label
+from ..app.config import Config
+from ..app.reviewer import Reviewer
+from ..widgets import theme
+from ..widgets.basic import STRETCH, column, label
+from ..widgets.elide import ElidedLabel
 
 _HANDLE = 16
 

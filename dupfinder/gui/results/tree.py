@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QFrame, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from ...engine import Array
-from .. import theme
-from ..reviewer import Reviewer
+from ..app.reviewer import Reviewer
+from ..widgets import theme
 from .cells import Column
 from .model import Index
 from .row_painter import BOX_WIDTH, INDENT, paint_file, paint_group

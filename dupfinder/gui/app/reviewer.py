@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from ..engine import (
+from ...engine import (
     Arrangement,
     Array,
     Entry,
@@ -22,7 +22,7 @@ from ..engine import (
     new_duplicates,
 )
 from .config import Config
-from .worker import Lane
+from .lanes import Lane
 
 Outcome = TypeVar("Outcome")
 

@@ -7,10 +7,10 @@ import sys
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 from PySide6.QtWidgets import QSystemTrayIcon, QWidget
 
-from . import theme
-from .config import Config
-from .labels import name_of
-from .reviewer import Reviewer
+from ..app.config import Config
+from ..app.reviewer import Reviewer
+from ..widgets import theme
+from ..widgets.labels import name_of
 
 _BURST_MILLISECONDS = 1500
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from ..engine import Step
+from ...engine import Step
+from .basic import button, row
 from .elide import ElidedLabel
 from .labels import engine_text
-from .widgets import button, row
 
 _MESSAGE_MILLISECONDS = 12_000
 _STEPS = 1000

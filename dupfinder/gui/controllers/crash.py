@@ -11,9 +11,9 @@ from types import TracebackType
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from .. import __version__
-from ..engine import log_folder, private_file
-from .dialogs.message import show_message
+from ... import __version__
+from ...engine import log_folder, private_file
+from ..dialogs.message import show_message
 
 _MAX_LOG_BYTES = 1 << 20
 

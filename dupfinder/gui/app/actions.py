@@ -4,8 +4,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
-from .action_set import ActionSet, Key
-from .diff.controls import DiffActions
+from ..widgets.action_set import ActionSet, Key
+from .diff_actions import DiffActions
 
 
 class Actions(ActionSet):

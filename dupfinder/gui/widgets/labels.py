@@ -5,7 +5,7 @@ import os
 
 from PySide6.QtCore import QCoreApplication
 
-from ..engine import Match, Status, is_within, printable
+from ...engine import Match, Status, is_within, printable
 
 translate = QCoreApplication.translate
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ..engine import DupfinderError, Preferences, load_preferences, save_preferences, with_changes
-from .worker import Lane
+from ...engine import DupfinderError, Preferences, load_preferences, save_preferences, with_changes
+from .lanes import Lane
 
 _RECENT_FOLDERS = 8
 

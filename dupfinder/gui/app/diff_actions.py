@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ..action_set import ActionSet, Key
+from ..widgets.action_set import ActionSet, Key
 
 
 class DiffActions(ActionSet):

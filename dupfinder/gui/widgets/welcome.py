@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from . import theme
-from .widgets import STRETCH, button, column, label, row
+from .basic import STRETCH, button, column, label, row
 
 
 class Welcome(QWidget):

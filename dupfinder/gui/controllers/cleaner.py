@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from ..engine import (
+from ...engine import (
     CleanUp,
     Destination,
     Folder,
@@ -18,16 +18,16 @@ from ..engine import (
     recover,
     undo,
 )
-from ..system_trash import system_trash
-from . import desktop
-from .activity import ActivityStrip
-from .dialogs.confirm import ConfirmDialog
-from .dialogs.failures import FailuresDialog
-from .dialogs.history import HistoryDialog
-from .labels import files_text, name_of
-from .reviewer import Reviewer
-from .scanner import Scanner
-from .worker import Lane
+from ...system_trash import system_trash
+from ..app import desktop
+from ..app.lanes import Lane
+from ..app.reviewer import Reviewer
+from ..app.scanner import Scanner
+from ..dialogs.confirm import ConfirmDialog
+from ..dialogs.failures import FailuresDialog
+from ..dialogs.history import HistoryDialog
+from ..widgets.activity import ActivityStrip
+from ..widgets.labels import files_text, name_of
 
 
 class Cleaner(QObject):

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from ..engine import FolderState, Library, Preferences, Progress, Snapshot, snapshots
+from ...engine import FolderState, Library, Preferences, Progress, Snapshot, snapshots
 from .config import Config
-from .worker import Lane
+from .lanes import Lane
 
 
 class Scanner(QObject):

@@ -6,20 +6,20 @@ from collections.abc import Iterable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
-from .. import __version__
-from ..engine import SEPARATORS, DupfinderError, Match, printable, resolve_folders, save_report
-from . import desktop
-from .activity import ActivityStrip
-from .config import Config
-from .dialogs.decisions import DecisionsDialog
-from .dialogs.message import ask, show_message
-from .dialogs.settings import SettingsDialog
-from .dialogs.skipped import SkippedDialog
-from .dialogs.why import WhyDialog
-from .labels import files_text, name_of
-from .results.tree import GroupTree
-from .reviewer import Reviewer
-from .worker import Lane
+from ... import __version__
+from ...engine import SEPARATORS, DupfinderError, Match, printable, resolve_folders, save_report
+from ..app import desktop
+from ..app.config import Config
+from ..app.lanes import Lane
+from ..app.reviewer import Reviewer
+from ..dialogs.decisions import DecisionsDialog
+from ..dialogs.message import ask, show_message
+from ..dialogs.settings import SettingsDialog
+from ..dialogs.skipped import SkippedDialog
+from ..dialogs.why import WhyDialog
+from ..results.tree import GroupTree
+from ..widgets.activity import ActivityStrip
+from ..widgets.labels import files_text, name_of
 
 
 class Commands(QObject):

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
-from ..engine import Action, CleanUp, Entry, last_done
-from .activity import ActivityStrip
+from ...engine import Action, CleanUp, Entry, last_done
+from ..app.lanes import Lane
+from ..app.reviewer import Reviewer
+from ..widgets.activity import ActivityStrip
+from ..widgets.labels import files_text
 from .cleaner import Cleaner
-from .labels import files_text
-from .reviewer import Reviewer
-from .worker import Lane
 
 Done = Entry | CleanUp | None
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from ..engine import Instance
+from ...engine import Instance
 
 _POLL_MILLISECONDS = 2000
 

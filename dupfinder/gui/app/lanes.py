@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ..engine import (
+from ...engine import (
     PARSE_SECONDS,
     Cancelled,
     DupfinderError,

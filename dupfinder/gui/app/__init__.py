@@ -1,0 +1,1 @@
+"""The window's state and actions, and its bridge to the engine."""

@@ -1,0 +1,1 @@
+"""The look, the words and the small parts that the whole window uses."""
