@@ -8,7 +8,6 @@ import numpy as np
 
 from dupfinder.engine import (
     Folder,
-    FreedesktopTrash,
     Library,
     Outcome,
     Progress,
@@ -17,8 +16,10 @@ from dupfinder.engine import (
     clean_up,
     latest_standing,
     make_plan,
+    system_trash,
     undo,
 )
+from dupfinder.qt_trash import hand_over
 
 
 def undo_latest():
@@ -90,7 +91,7 @@ class Desk:
     def destination(self):
         """The scratch home's trash, or a folder where the system's trash is the real one."""
         if sys.platform == "linux":
-            return FreedesktopTrash()
+            return system_trash(hand_over)
         return Folder(str(self.root.parent / "moved"), self.snapshot.roots)
 
     def clean_up(self, destination=None, progress=None):

@@ -4,7 +4,7 @@ import os
 
 from .. import engine
 from ..engine import DupfinderError, printable, size_text
-from ..system_trash import system_trash
+from ..qt_trash import hand_over
 from . import terminal
 from .options import scan_parser
 from .scan import Job
@@ -34,7 +34,9 @@ def clean(arguments: list[str]) -> int:
             job.write_report(view.groups, marked)
         removals, outcome = plan.removals, engine.Outcome()
         if options.yes:
-            destination = engine.Folder(folder, plan.roots) if folder else system_trash()
+            destination = (
+                engine.Folder(folder, plan.roots) if folder else engine.system_trash(hand_over)
+            )
             outcome = engine.clean_up(plan, destination, progress)
             moved = {move.source for move in outcome.done}
             removals = [one for one in removals if one.item.path in moved]

@@ -6,8 +6,7 @@ from .cleanup.latest import last_done
 from .cleanup.moves import Outcome, recover
 from .cleanup.plan import Plan, Removal
 from .cleanup.run import clean_up
-from .cleanup.transfer import Transfer
-from .cleanup.trash import FreedesktopTrash
+from .cleanup.trash.system import system_trash
 from .cleanup.undo import Whereabouts, files_of, latest_standing, standing_files, undo
 from .compare.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
 from .compare.explain import Explanation, explain
@@ -80,7 +79,6 @@ __all__ = [
     "FingerprintSettings",
     "Folder",
     "FolderState",
-    "FreedesktopTrash",
     "Groups",
     "Instance",
     "KeepRule",
@@ -106,7 +104,6 @@ __all__ = [
     "Stage",
     "Status",
     "Step",
-    "Transfer",
     "View",
     "Viewpoint",
     "Whereabouts",
@@ -145,6 +142,7 @@ __all__ = [
     "size_text",
     "snapshots",
     "standing_files",
+    "system_trash",
     "undo",
     "with_changes",
     "worker_failures",

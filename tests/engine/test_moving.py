@@ -96,8 +96,10 @@ def test_a_kill_at_any_step_loses_nothing_and_leaves_nothing_behind(
 ):
     if to_trash:
         monkeypatch.setattr("dupfinder.engine.locations.home_trash", lambda: out / "Trash")
-        monkeypatch.setattr("dupfinder.engine.cleanup.trash.shows_trash_of", lambda point: False)
-        monkeypatch.setattr("dupfinder.engine.cleanup.trash._RESERVE_BYTES", 0)
+        monkeypatch.setattr(
+            "dupfinder.engine.cleanup.trash.freedesktop.shows_trash_of", lambda point: False
+        )
+        monkeypatch.setattr("dupfinder.engine.cleanup.trash.freedesktop._RESERVE_BYTES", 0)
     desk = desk_for(root)
     plan, before = desk.plan(), contents_of(root)
 

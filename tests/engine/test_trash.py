@@ -95,7 +95,9 @@ def test_the_file_manager_lists_what_was_trashed_and_nothing_else(root, tmp_path
 
 
 def test_the_home_drive_is_not_filled_up_with_another_drives_files(root, home, drives, monkeypatch):
-    monkeypatch.setattr("dupfinder.engine.cleanup.trash.shows_trash_of", lambda point: False)
+    monkeypatch.setattr(
+        "dupfinder.engine.cleanup.trash.freedesktop.shows_trash_of", lambda point: False
+    )
     drives.new("tmpfs", locations.home_trash(), megabytes=10)
     write(root, dict.fromkeys(["a", "b", "c", "d"], b"\1\0" * 1_700_000))
     outcome = trashed(root)

@@ -29,4 +29,4 @@ def scratch_trash(root, monkeypatch):
     """Only on Linux is the trash in the scratch home. Elsewhere a folder stands in."""
     if sys.platform != "linux":
         folder = Folder(str(root.parent / "moved"), (str(root),))
-        monkeypatch.setattr("dupfinder.gui.controllers.cleaner.system_trash", lambda: folder)
+        monkeypatch.setattr("dupfinder.gui.controllers.cleaner.system_trash", lambda _: folder)

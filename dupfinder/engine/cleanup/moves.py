@@ -14,7 +14,7 @@ from ..storage.locks import Lock, holding
 from .destinations import Place
 from .drives import Drives
 from .transfer import End, holds, tidy_up
-from .trash import drop_note, is_noted_as_other
+from .trash.freedesktop import drop_note, is_noted_as_other
 
 Item = TypeVar("Item")
 

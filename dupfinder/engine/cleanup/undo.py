@@ -19,7 +19,7 @@ from .drives import Drives
 from .moves import Outcome, alone, ends_of, in_batches, make_moves, moving
 from .names import name_taken
 from .transfer import Transfer, holds
-from .trash import is_noted_as_other
+from .trash.freedesktop import is_noted_as_other
 
 
 class Whereabouts(StrEnum):

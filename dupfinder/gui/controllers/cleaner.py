@@ -16,9 +16,10 @@ from ...engine import (
     clean_up,
     local_time,
     recover,
+    system_trash,
     undo,
 )
-from ...system_trash import system_trash
+from ...qt_trash import hand_over
 from ..app import desktop
 from ..app.lanes import Lane
 from ..app.reviewer import Reviewer
@@ -43,7 +44,7 @@ class Cleaner(QObject):
 
     def to_trash(self) -> None:
         verb, report = self.tr("Move {} to the trash"), self.tr("Moved {} to the trash.")
-        self._reviewer.plan(lambda plan: self._confirm(plan, system_trash(), verb, report))
+        self._reviewer.plan(lambda plan: self._confirm(plan, system_trash(hand_over), verb, report))
 
     def to_folder(self) -> None:
         if folder := desktop.choose_folder(self._window, self.tr("Move the marked files into")):

@@ -15,12 +15,12 @@ from collections.abc import Container
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
-from .. import locations
-from ..sources.mounts import Mount, Mounts
-from .destinations import Place
+from ... import locations
+from ...sources.mounts import Mount, Mounts
+from ..destinations import Place
+from ..names import name_taken, tagged
+from ..transfer import Transfer
 from .gnome import shows_trash_of
-from .names import name_taken, tagged
-from .transfer import Transfer
 
 _NAME_BYTES, _NOTE_BYTES = 200, 1 << 15
 _RESERVE_SHARE, _RESERVE_BYTES = 0.1, 10 << 30
