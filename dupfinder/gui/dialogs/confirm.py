@@ -11,7 +11,7 @@ from ..diff.view import Pair
 from ..widgets import theme
 from ..widgets.basic import button, label
 from ..widgets.elide import shared_start
-from ..widgets.labels import engine_text, files_text, literal, match_name, short_path, words_text
+from ..widgets.labels import files_text, literal, match_name, short_path, words_text
 from .base import Dialog, Table
 from .differences import DifferencesDialog
 
@@ -77,7 +77,7 @@ class ConfirmDialog(Dialog):
         plan = self._plan
         if row < len(plan.refused):
             path, why = plan.refused[row]
-            reason = self.tr("It stays: {}").format(engine_text(why))
+            reason = self.tr("It stays: {}").format(why)
             return [short_path(path, plan.roots), reason, "", ""]
         at = row - len(plan.refused)
         removal = self._removals[at]
@@ -97,7 +97,7 @@ class ConfirmDialog(Dialog):
             return self.tr("It differs. Checking…")
         loss = self._losses[at]
         if isinstance(loss, NoText):
-            return self.tr("Not known: {}").format(engine_text(loss.status.reason))
+            return self.tr("Not known: {}").format(loss.status.reason)
         if loss.words:
             text = (
                 self.tr("At least {}, including “{}”")

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine import printable
 from ..widgets.basic import label
-from ..widgets.labels import engine_text, sentence
+from ..widgets.labels import sentence
 from .base import Dialog, Table
 
 
@@ -14,7 +14,7 @@ class FailuresDialog(Dialog):
 
         def cells(row: int) -> list[str]:
             path, reason = failures[row]
-            return [printable(path), sentence(printable(engine_text(reason)))]
+            return [printable(path), sentence(printable(reason))]
 
         self.table = Table([self.tr("File"), self.tr("Why")], len(failures), cells)
         self.fill(label(title, "title"), self.table)

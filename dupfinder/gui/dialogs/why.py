@@ -10,7 +10,7 @@ from ..app.lanes import ProcessLane
 from ..widgets import theme
 from ..widgets.basic import STRETCH, column, label, row
 from ..widgets.elide import ElidedLabel
-from ..widgets.labels import engine_text, match_meaning, match_name, short_path
+from ..widgets.labels import match_meaning, match_name, short_path
 from .base import Dialog, Table
 
 _COLUMNS, _CELL = 32, 11
@@ -87,7 +87,7 @@ class WhyDialog(Dialog):
     def _show(self, found: Explanation | NoText) -> None:
         if isinstance(found, NoText):
             text = self.tr("{}; it cannot be counted: {}")
-            self.overlap.setText(text.format(self._estimate, engine_text(found.status.reason)))
+            self.overlap.setText(text.format(self._estimate, found.status.reason))
             return
         text = self.tr("{}, {:.1%} exactly. They share {:,} of their {:,} and {:,} phrases.")
         self.overlap.setText(

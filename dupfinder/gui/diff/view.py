@@ -11,7 +11,7 @@ from ..app.diff_actions import DiffActions
 from ..app.lanes import ProcessLane
 from ..widgets.basic import column, label, row, tool_button
 from ..widgets.elide import ElidedLabel
-from ..widgets.labels import counted, engine_text, match_meaning, short_path, tooltip, words_text
+from ..widgets.labels import counted, match_meaning, short_path, tooltip, words_text
 from .find_bar import FindBar
 from .panes import Panes
 from .preview import Preview, read_picture
@@ -93,7 +93,7 @@ class DiffView(QWidget):
     def _show(self, pair: Pair, diff: Diff | NoText, is_reload: bool) -> None:
         identical = self.tr("These files are identical, byte for byte")
         if isinstance(diff, NoText):
-            text = self.tr("There is no text to show: {}.").format(engine_text(diff.status.reason))
+            text = self.tr("There is no text to show: {}.").format(diff.status.reason)
             self._blank(text)
             if pair.match == Match.IDENTICAL and not diff.status.skipped:
                 self.summary.setText(identical)

@@ -6,7 +6,7 @@ from enum import IntEnum
 from PySide6.QtCore import QCoreApplication, QDate, QLocale
 
 from ...engine import Match, SortKey, Status, View, local_time, printable, size_text
-from ..widgets.labels import engine_text, files_text, match_meaning, match_name, name_of, short_path
+from ..widgets.labels import files_text, match_meaning, match_name, name_of, short_path
 
 translate = QCoreApplication.translate
 
@@ -58,7 +58,7 @@ def group_cells(view: View, group: int) -> tuple[str, str, str]:
     rows = groups.rows(group)
     size = size_text(groups.snapshot.files.stats["size"][groups.files[rows]].sum())
     keep, why = view.suggestion(group)
-    advice = translate("Cells", "Keep {}: {}").format(name_of(groups.path(keep)), engine_text(why))
+    advice = translate("Cells", "Keep {}: {}").format(name_of(groups.path(keep)), why)
     if are_different_documents(view, group):
         advice = translate("Cells", "Different documents: the same words around other numbers")
     return name_of(groups.path(rows.start)), f"{files_text(rows.stop - rows.start)}, {size}", advice

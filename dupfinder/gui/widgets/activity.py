@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from ...engine import Step
 from .basic import button, row
 from .elide import ElidedLabel
-from .labels import engine_text
 
 _MESSAGE_MILLISECONDS = 12_000
 _STEPS = 1000
@@ -36,7 +35,7 @@ class ActivityStrip(QFrame):
         self._bar.setRange(0, 0)
 
     def step(self, step: Step) -> None:
-        parts = [engine_text(step.stage)]
+        parts = [step.stage.value]
         if step.total:
             parts.append(self.tr("{:,} of {:,}").format(step.done, step.total))
         elif step.done:

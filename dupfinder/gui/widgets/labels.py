@@ -10,10 +10,6 @@ from ...engine import Match, Status, is_within, printable
 translate = QCoreApplication.translate
 
 
-def engine_text(text: str) -> str:
-    return translate("Engine", str(text))
-
-
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -31,7 +27,7 @@ def words_text(count: int) -> str:
 
 
 def status_text(status: Status) -> str:
-    return sentence(engine_text(status.reason))
+    return sentence(status.reason)
 
 
 def match_name(match: Match) -> str:
