@@ -18,14 +18,18 @@ def read(data):
     return rest
 
 
-def use(monkeypatch):
-    """Have PDFs read by the function above."""
+def mended(data):
+    return "read this time"
+
+
+def use(monkeypatch, reader="bad_readers.read"):
+    """Have PDFs read by a function above."""
     from dataclasses import replace
 
     from dupfinder.engine.formats import extract
 
     formats = [
-        replace(kind, reader="bad_readers.read") if kind.extensions == "pdf" else kind
+        replace(kind, reader=reader) if kind.extensions == "pdf" else kind
         for kind in extract.FORMATS
     ]
     monkeypatch.setattr(extract, "FORMATS", formats)

@@ -11,7 +11,7 @@ from .cleanup.undo import Whereabouts, files_of, latest_standing, standing_files
 from .compare.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
 from .compare.explain import Explanation, explain
 from .errors import Cancelled, DupfinderError, SettingsError
-from .formats.extract import PARSE_SECONDS, read_text, worker_failures
+from .formats.extract import PARSE_SECONDS, read_text, result_of
 from .library import Library
 from .locations import log_folder, private_file
 from .records import FolderState, Match, NoText, Status, is_within
@@ -136,6 +136,7 @@ __all__ = [
     "recover",
     "report_digest",
     "resolve_folders",
+    "result_of",
     "save_preferences",
     "save_report",
     "serve",
@@ -145,6 +146,5 @@ __all__ = [
     "system_trash",
     "undo",
     "with_changes",
-    "worker_failures",
     "write_report",
 ]

@@ -1,13 +1,13 @@
 """Reading new and changed files on all cores: digest, extract, fingerprint."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import Array, lookup
-from .formats.extract import SMALL, Interrupted, Source, begin_text, examine, text_of
+from .formats.extract import SMALL, Interrupted, begin_text, examine
 from .formats.table import BINARY, is_named_document
 from .records import CONTENT, Files, NoText, Status, set_digests
 from .runtime.parallel import batches, in_parallel
@@ -97,7 +97,7 @@ class Reader:
             batch.fingerprinted.append((places, prints))
         return batch
 
-    def _examine(self, batch: _Batch) -> dict[int, Source]:
+    def _examine(self, batch: _Batch) -> dict[int, Callable[[], str | Iterator[str]]]:
         """Fill in the batch's formats and digests. Returns the files whose text is needed."""
         contents, progress, worker = batch.contents, self._progress, self._workers.own()
         contents["status"] = Status.UNREAD
@@ -114,20 +114,21 @@ class Reader:
                     contents["status"][at] = Status.BINARY
                 # The first file with these bytes claims them, in one step since threads race.
                 elif not source.digest or self._claims.setdefault(key, path) is path:
-                    begin_text(source, worker)
-                    needed[at] = source
+                    needed[at] = begin_text(source, worker, progress)
             except (NoText, OSError) as error:
                 batch.fail(at, error)
         contents["format"] = formats
         set_digests(contents, slice(None), digests)
         return needed
 
-    def _extract(self, batch: _Batch, sources: dict[int, Source]) -> dict[int, str]:
+    def _extract(
+        self, batch: _Batch, sources: dict[int, Callable[[], str | Iterator[str]]]
+    ) -> dict[int, str]:
         """Fingerprint the long texts, and return the short ones."""
-        progress, worker, texts = self._progress, self._workers.own(), {}
-        for at, source in sources.items():
+        progress, texts = self._progress, {}
+        for at in list(sources):
             try:
-                text, source.data = text_of(source, worker, progress), None
+                text = sources.pop(at)()
                 if isinstance(text, str) and len(text) <= PIECE:
                     texts[at] = text
                 else:

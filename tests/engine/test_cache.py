@@ -40,7 +40,7 @@ def spy(monkeypatch):
     watch(reading, "examine", "opened")
     watch(same_size, "digest_of", "opened")
     watch(same_size, "digest_of_ends", "opened")
-    watch(reading, "text_of", "parsed")
+    watch(reading, "begin_text", "parsed")
 
     def take():
         taken = sorted(seen["opened"]), sorted(seen["parsed"])

@@ -1,6 +1,8 @@
 """Parsers that really crash, hang and swell."""
 
+import errno
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -14,9 +16,9 @@ from looking import kinds, linux_only, names, posix_only, statuses, until
 from making import prose, write
 
 import dupfinder
-from dupfinder.engine import Cancelled, Progress, Status
+from dupfinder.engine import Cancelled, Library, Progress, Status, make_groups
 from dupfinder.engine.formats import extract
-from dupfinder.engine.runtime import workers
+from dupfinder.engine.runtime import kernels, workers
 
 
 def is_running(pid):
@@ -66,8 +68,33 @@ def test_a_worker_killed_from_outside_is_not_held_against_the_file(root, tmp_pat
     bad_readers.use(monkeypatch)
     threading.Thread(target=lambda: os.kill(hung_worker(tmp_path / "pid"), 9)).start()
     assert statuses(dupfinder.scan(root).snapshot) == {"a.pdf": Status.DAMAGED}
-    monkeypatch.setattr(workers.Worker, "call", lambda *_, **__: "read this time")
+    bad_readers.use(monkeypatch, "bad_readers.mended")
     assert statuses(dupfinder.scan(root).snapshot) == {"a.pdf": Status.TEXT}
+
+
+@linux_only
+@pytest.mark.parametrize("failure", ["time", "memory", "crash", "no start", "exit", "no reader"])
+def test_a_passing_failure_is_tried_again(root, tmp_path, monkeypatch, failure):
+    def refuse():
+        raise OSError(errno.EAGAIN, "no more processes")
+
+    order = {"time": f"hang {tmp_path}/pid", "memory": "swell"}.get(failure, "crash")
+    write(root, {"a.pdf": document(order), "b.pdf": document(order)})
+    kernels.load(Progress())
+    library = Library([root])
+    with monkeypatch.context() as patch:
+        bad_readers.use(patch, "absent.read" if failure == "no reader" else "bad_readers.read")
+        patch.setattr(extract, "PARSE_SECONDS", 0.3 if failure == "time" else 60)
+        if failure == "no start":
+            patch.setattr(workers, "_start", refuse)
+        elif failure == "exit":
+            patch.setattr(sys, "executable", shutil.which("false"))
+        first = library.refresh()
+    assert first.totals == (0, 2, 0)
+    assert kinds(make_groups(first)) == ["identical"]
+    bad_readers.use(monkeypatch, "bad_readers.mended")
+    assert dupfinder.scan(root).snapshot.totals == (2, 0, 0)
+    assert library.refresh().totals == (2, 0, 0)
 
 
 @linux_only

@@ -1,17 +1,17 @@
 """From a file to its text. A scan, the diff and `dupfinder text` all read files through here."""
 
+import functools
 import os
 import pkgutil
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import xxhash
 
 from ..records import NoText, Status
 from ..runtime.progress import Progress
-from ..runtime.workers import Worker, WorkerDied
+from ..runtime.workers import Outcome, Ticket, Worker, WorkerFailed
 from ..sources.digest import blocks, open_file
 from ..sources.walk import status_of
 from .plain import decode, decode_stream
@@ -28,7 +28,7 @@ _STREAM_BLOCK = 1 << 22
 
 
 class Interrupted(NoText):
-    """The file is not at fault, so this outcome is not remembered."""
+    """The file may not be at fault, so this outcome is not remembered."""
 
 
 @dataclass(slots=True)
@@ -82,24 +82,22 @@ def examine(path: str, size: int, progress: Progress, whole: bytes | None = None
         os.close(descriptor)
 
 
-def begin_text(source: Source, worker: Worker) -> None:
-    """Have a document parsed ahead of `text_of`, which must follow in the same order."""
-    if source.format != PLAIN:
-        source.check_readable()
-        worker.begin(_parse, *source.job, seconds=PARSE_SECONDS)
+def begin_text(
+    source: Source, worker: Worker | None, progress: Progress
+) -> Callable[[], str | Iterator[str]]:
+    """Set a reader to work, and return the call that gives the text, in parts if it is very long.
 
-
-def text_of(source: Source, worker: Worker | None, progress: Progress) -> str | Iterator[str]:
-    """The text, in parts if it is very long. Without a worker, parsers run in this process."""
+    Without a worker, parsers run in this process.
+    """
     source.check_readable()
     if source.format == PLAIN:
         if source.data is not None:
-            return decode(source.data)
-        return decode_stream(_verified_blocks(source.path, source.digest, progress))
+            return functools.partial(decode, source.data)
+        return lambda: decode_stream(_verified_blocks(source.path, source.digest, progress))
     if worker is None:
-        return _parse(*source.job)
-    with worker_failures():
-        return worker.call(_parse, *source.job, seconds=PARSE_SECONDS, progress=progress)
+        return functools.partial(_parse, *source.job)
+    ticket = worker.submit(_parse, *source.job, seconds=PARSE_SECONDS)
+    return functools.partial(result_of, ticket, progress)
 
 
 def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[str]:
@@ -110,7 +108,7 @@ def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[
         status = Status.SPECIAL if stat.S_ISDIR(info.st_mode) else status_of(info)
         if status != Status.UNREAD or not info.st_size:
             raise NoText(Status.EMPTY if status == Status.UNREAD else status)
-        text = text_of(examine(path, info.st_size, progress), worker, progress)
+        text = begin_text(examine(path, info.st_size, progress), worker, progress)()
         if isinstance(text, str) and not text.strip():
             raise NoText(Status.NO_TEXT)
         yield from _with_newlines([text] if isinstance(text, str) else text)
@@ -118,16 +116,12 @@ def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[
         raise NoText(Status.UNREADABLE, error.strerror or "") from None
 
 
-@contextmanager
-def worker_failures() -> Iterator[None]:
-    """Say what a worker's death means for the file that it was reading."""
+def result_of(ticket: Ticket[Outcome], progress: Progress) -> Outcome:
+    """The result of a call that reads files. Raises NoText if its worker failed."""
     try:
-        yield
-    except WorkerDied as death:
-        if death.killed:
-            raise Interrupted(Status.DAMAGED, "its reader was killed") from None
-        detail = "reading it took too long" if death.timed_out else "it crashed its reader"
-        raise NoText(Status.DAMAGED, detail) from None
+        return ticket.result(progress)
+    except WorkerFailed as failure:
+        raise Interrupted(Status.DAMAGED, f"its reader {failure}") from None
 
 
 def _source_of(path: str, whole: bytes) -> Source:
@@ -156,16 +150,25 @@ def _verified_blocks(path: str, expected: int, progress: Progress) -> Iterator[b
 
 
 def _parse(reader: str, path: str, digest: int) -> str:
-    read = pkgutil.resolve_name(reader if "." in reader else f"{__package__}.{reader}")
-    data = b"".join(_verified_blocks(path, digest, Progress()))
     try:
-        text: str = read(data)
-    except NoText:
-        raise
+        read = pkgutil.resolve_name(reader if "." in reader else f"{__package__}.{reader}")
+    except Exception:
+        raise Interrupted(Status.DAMAGED, "its reader could not be loaded") from None
+    try:
+        text: str = _guarded(read, b"".join(_verified_blocks(path, digest, Progress())))
     except MemoryError:
-        raise NoText(Status.TOO_LARGE) from None
-    except BaseException:  # a panic in a Rust parser is not an Exception
-        raise NoText(Status.DAMAGED) from None
+        raise Interrupted(Status.TOO_LARGE) from None
     if len(text) > MAX_DOCUMENT_CHARACTERS:
         raise NoText(Status.TOO_LARGE)
     return text
+
+
+def _guarded(read: Callable[[bytes], Outcome], data: bytes) -> Outcome:
+    try:
+        return read(data)
+    except (NoText, MemoryError):
+        raise
+    except ImportError:
+        raise Interrupted(Status.DAMAGED, "its reader could not be loaded") from None
+    except BaseException:  # a panic in a Rust parser is not an Exception
+        raise NoText(Status.DAMAGED) from None

@@ -28,7 +28,7 @@ from ..errors import DupfinderError
 from .atomic import replacing
 from .parallel import cores, in_parallel
 from .progress import Progress, Stage
-from .workers import WorkerDied, Workers
+from .workers import WorkerFailed, Workers
 
 U8 = Annotated[NDArray[np.uint8], np.uint8, 1]
 U32 = Annotated[NDArray[np.uint32], np.uint32, 1]
@@ -156,7 +156,7 @@ def _compile(places: list[Path], progress: Progress) -> list[bytes]:
     objects = []
 
     def compile_one(name: str) -> bytes:
-        return workers.own().call(_object_code, name, seconds=600, progress=progress)
+        return workers.own().submit(_object_code, name, seconds=600).result(progress)
 
     try:
         with Workers(limit_memory=False) as workers:
@@ -164,8 +164,8 @@ def _compile(places: list[Path], progress: Progress) -> list[bytes]:
             for code in in_parallel(compile_one, reversed(KERNELS), min(cores(), 4), progress):
                 objects.append(code)
                 progress.advance()
-    except WorkerDied as error:
-        raise DupfinderError(f"the compiler did not finish: {error}") from None
+    except WorkerFailed as error:
+        raise DupfinderError(f"the compiler {error}") from None
     data = pickle.dumps(objects)
     for place in places:
         with contextlib.suppress(OSError):

@@ -17,8 +17,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import IO, Any, TypeVar
+from dataclasses import dataclass
+from typing import IO, Any, Generic, TypeVar
 
+from ..errors import Cancelled
 from .progress import Progress
 
 Outcome = TypeVar("Outcome")
@@ -30,12 +32,27 @@ WORKER_FLAG = "--worker"
 _MALLOC = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=200:glibc.malloc.top_pad=16777216"}
 
 
-class WorkerDied(Exception):
-    """The process ended in mid-call. `killed` means from outside, through no fault of the call."""
+class WorkerFailed(Exception):
+    """A call got no answer. That may be the call's fault, or the machine's."""
 
-    def __init__(self, timed_out: bool, killed: bool) -> None:
-        super().__init__("it took too long" if timed_out else "its process ended")
-        self.timed_out, self.killed = timed_out, killed
+
+@dataclass(eq=False)
+class Ticket(Generic[Outcome]):
+    """A call that a worker has been given."""
+
+    worker: "Worker"
+    request: bytes
+    seconds: float
+    sent: float = 0.0
+    answer: tuple[Outcome, None] | tuple[None, Exception] | None = None
+
+    def result(self, progress: Progress) -> Outcome:
+        """What the call returned or raised. Cancelling ends all the worker's calls."""
+        while self.answer is None:
+            self.worker.receive(progress)
+        if self.answer[1] is not None:
+            raise self.answer[1]
+        return self.answer[0]
 
 
 class Worker:
@@ -44,44 +61,55 @@ class Worker:
     def __init__(self, limit_memory: bool = True) -> None:
         self._limit_memory = limit_memory
         self._process: subprocess.Popen[bytes] | None = None
-        self._unanswered: deque[object] = deque()
+        self._unanswered: deque[Ticket[Any]] = deque()
 
-    def begin(self, function: Callable[..., object], *args: object, seconds: float) -> None:
-        """Queue a call that will be made later, so that the process need not wait between calls."""
-        if not self._process or (not self._unanswered and self._process.poll() is not None):
-            self.close()
-            self._process = _start()
-        assert self._process.stdin
-        self._unanswered.append((function, args))
-        with contextlib.suppress(OSError):  # the call finds out that the process has ended
-            pickle.dump((function, args, seconds, self._limit_memory), self._process.stdin)
-            self._process.stdin.flush()
+    def submit(
+        self, function: Callable[..., Outcome], *args: object, seconds: float
+    ) -> Ticket[Outcome]:
+        """Queue a call that may run for `seconds`. Results can be asked for in any order."""
+        request = pickle.dumps((function, args, seconds, self._limit_memory))
+        ticket: Ticket[Outcome] = Ticket(self, request, seconds)
+        if self._process and not self._unanswered and self._process.poll() is not None:
+            self._end_process()
+        self._send(ticket)
+        return ticket
 
-    def call(
-        self, function: Callable[..., Outcome], *args: object, seconds: float, progress: Progress
-    ) -> Outcome:
-        progress.check()
-        if self._unanswered and self._unanswered[0] != (function, args):
-            self.close()
-        if not self._unanswered:
-            self.begin(function, *args, seconds=seconds)
-        process, began = self._process, time.monotonic()
+    def receive(self, progress: Progress) -> None:
+        """Wait for the oldest call's answer. If the process dies, only that call fails."""
+        process, ticket = self._process, self._unanswered[0]
         assert process and process.stdout
         try:
             with progress.interrupting(process.kill):
-                outcome, error = pickle.load(process.stdout)
+                ticket.answer = pickle.load(process.stdout)
             self._unanswered.popleft()
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except (OSError, EOFError, pickle.UnpicklingError, Cancelled):
+            _, *others = self._unanswered
             self.close()
             progress.check()
-            killed = -process.returncode in (9, signal.SIGTERM)
-            raise WorkerDied(time.monotonic() - began >= seconds, killed) from None
-        if error:
-            raise error
-        return outcome  # type: ignore[no-any-return]
+            late = time.monotonic() - ticket.sent >= ticket.seconds
+            ticket.answer = None, WorkerFailed(_cause_of_death(process.returncode, late))
+            for other in others:
+                self._send(other)
 
     def close(self) -> None:
-        self._unanswered.clear()
+        self._end_process()
+        while self._unanswered:
+            self._unanswered.pop().answer = None, Cancelled("stopped")
+
+    def _send(self, ticket: Ticket[Any]) -> None:
+        try:
+            self._process = self._process or _start()
+        except OSError as error:
+            ticket.answer = None, WorkerFailed(f"could not start ({error.strerror})")
+            return
+        assert self._process.stdin
+        ticket.answer, ticket.sent = None, time.monotonic()
+        self._unanswered.append(ticket)
+        with contextlib.suppress(OSError):  # `receive` finds out that the process has ended
+            self._process.stdin.write(ticket.request)
+            self._process.stdin.flush()
+
+    def _end_process(self) -> None:
         if self._process:
             # Closing the pipe flushes it, which fails once the process is gone.
             with contextlib.suppress(OSError), self._process:
@@ -106,6 +134,17 @@ class Workers:
     def __exit__(self, *error: object) -> None:
         for worker in self._by_thread.values():
             worker.close()
+
+
+def _cause_of_death(status: int, late: bool) -> str:
+    if sys.platform == "win32":
+        return "took too long" if late else "crashed"
+    causes: dict[int, str] = {
+        signal.SIGALRM: "took too long",
+        signal.SIGKILL: "was killed",
+        signal.SIGTERM: "was killed",
+    }
+    return causes.get(-status, "crashed")
 
 
 def _start() -> subprocess.Popen[bytes]:

@@ -14,7 +14,7 @@ from ...engine import (
     NoText,
     Progress,
     Worker,
-    worker_failures,
+    result_of,
 )
 
 Outcome = TypeVar("Outcome")
@@ -100,11 +100,10 @@ class ProcessLane(Lane):
         progress = self._progress
 
         def job() -> Outcome | NoText:
+            progress.check()
+            ticket = self._worker.submit(function, *args, seconds=2 * PARSE_SECONDS)
             try:
-                with worker_failures():
-                    return self._worker.call(
-                        function, *args, seconds=2 * PARSE_SECONDS, progress=progress
-                    )
+                return result_of(ticket, progress)
             except NoText as reason:
                 return reason
 
