@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 PROJECT = Path(SPECPATH).parent
 sys.path.insert(0, str(PROJECT))
@@ -27,12 +27,15 @@ UNUSED_FILES = re.compile(
 analysis = Analysis(
     [str(PROJECT / "dupfinder" / "__main__.py")],
     pathex=[str(PROJECT)],
-    datas=[(str(PROJECT / "resources"), "dupfinder/resources"), *collect_data_files("chardet")],
+    datas=[
+        (str(PROJECT / "resources"), "dupfinder/resources"),
+        *collect_data_files("chardet"),
+        # The libraries' versions key the cache and the compiled kernels.
+        *copy_metadata("dupfinder", recursive=True),
+    ],
     # Readers are found by name.
     hiddenimports=[*collect_submodules("dupfinder"), *collect_submodules("chardet")],
     excludes=UNUSED_MODULES,
-    # Compiled kernels are stored under a hash of their sources.
-    module_collection_mode={"dupfinder.engine": "py"},
 )
 
 

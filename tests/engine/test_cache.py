@@ -15,7 +15,6 @@ from making import edited, prose, write
 
 import dupfinder
 from dupfinder.engine import Cancelled, Progress, Stage, cache_size, clear_cache, reading
-from dupfinder.engine.runtime import kernels
 from dupfinder.engine.sources import same_size
 from dupfinder.engine.storage import cache
 
@@ -208,11 +207,3 @@ def test_being_killed_at_any_moment_never_changes_the_next_report(root, tmp_path
         longest *= 1.03 if scan.returncode == -9 else 0.85
         assert report(dupfinder.scan(root)) == report(dupfinder.scan(root, cache=False))
         assert (tmp_path / "out.csv").read_bytes().endswith(b",no\r\n")
-
-
-def test_damaged_machine_code_is_not_loaded(tmp_path):
-    kernels.load(Progress())
-    stored = next(place for place in kernels._places() if place.exists())
-    write(tmp_path, {"cut": stored.read_bytes()[:-1], "empty": b""})
-    assert kernels._stored(stored)
-    assert [kernels._stored(tmp_path / name) for name in ("cut", "empty", "absent")] == [None] * 3

@@ -1,5 +1,6 @@
 """Turning a kernel into self-contained object code. The only module that imports Numba."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +11,8 @@ from llvmlite import ir
 from numba.extending import intrinsic, overload, register_jitable
 
 from .bits import call_c, popcount
-from .kernels import HELPERS, KERNELS, parameter_layouts, target_machine
+from .kernels import HELPERS, parameter_layouts
+from .machine_code import target_machine
 
 # No reference counting and no division check, so that the code needs nothing of Numba's runtime.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -35,13 +37,14 @@ overload(call_c, jit_options=_OPTIONS)(
     )
 )
 overload(popcount, jit_options=_OPTIONS)(lambda value: lambda value: _ctpop(value))
-for _function in (*HELPERS, *KERNELS.values()):
-    register_jitable(**_OPTIONS)(_function)
+_register = functools.cache(register_jitable(**_OPTIONS))
 
 
-def object_code(name: str) -> bytes:
-    """Compile a kernel to a C function of its name that takes arrays as address and shape."""
-    entry, signature = _entry(KERNELS[name])
+def object_code(function: Callable[..., Any], name: str) -> bytes:
+    """Compile a kernel to a C function of this name that takes arrays as address and shape."""
+    for callee in (*HELPERS, function):
+        _register(callee)
+    entry, signature = _entry(function)
     compiled = numba.cfunc(signature, error_model="numpy")(entry)
     module = llvm.parse_assembly(compiled.inspect_llvm())
     module.link_in(_traps(module))
