@@ -69,9 +69,7 @@ class Driver:
         return [[model.index(at, 0, g).data() for at in range(model.rowCount(g))] for g in groups]
 
     def index(self, name):
-        return self.tree.model().index_of(
-            self.window.reviewer.view.groups.row_of(str(self.root / name))
-        )
+        return self.tree.model().index_of(self.window.reviewer.view.row_of(str(self.root / name)))
 
     def click(self, name, modifier=Qt.KeyboardModifier.NoModifier, x=150):
         self.tree.scrollTo(self.index(name))
@@ -84,7 +82,7 @@ class Driver:
 
     def marked(self):
         view = self.window.reviewer.view
-        return [self.name(view.groups.snapshot.files.paths[at]) for at in view.marked.nonzero()[0]]
+        return [self.name(view.snapshot.files.paths[at]) for at in view.marked.nonzero()[0]]
 
     def current(self):
         return self.name(self.tree.current_path())

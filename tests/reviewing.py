@@ -54,7 +54,7 @@ class Desk:
         ]
 
     def rows(self, names):
-        return np.unique([self.view.groups.row_of(str(self.root / name)) for name in names])
+        return np.unique([self.view.row_of(str(self.root / name)) for name in names])
 
     def mark(self, *names):
         self.review.mark(self.view, self.rows(names))
@@ -76,8 +76,8 @@ class Desk:
         return self.look().marked()
 
     def suggestion(self):
-        row, why = self.view.suggestion(0)
-        return self.name(self.view.groups.path(row)), why
+        group = self.view.group(0)
+        return self.name(self.view.path(group.keep)), group.why
 
     def plan(self):
         return make_plan(self.view, self.review.marks)

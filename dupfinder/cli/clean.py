@@ -30,7 +30,7 @@ def clean(arguments: list[str]) -> int:
         bar.close()
         terminal.print_summary(view, options.list_skipped, with_reasons=True)
         if options.csv is not None:
-            marked = view.groups.snapshot.files.within(one.item.path for one in plan.removals)
+            marked = view.flags_for(one.item.path for one in plan.removals)
             job.write_report(view.groups, marked)
         removals, outcome = plan.removals, engine.Outcome()
         if options.yes:

@@ -1,14 +1,12 @@
 """What the command prints."""
 
 import contextlib
-import os
 import re
 import signal
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
-
-import numpy as np
 
 from ..engine import (
     FolderState,
@@ -97,43 +95,36 @@ def print_failures(outcome: Outcome, heading: str) -> None:
 
 
 def print_groups(view: View, with_advice: bool) -> None:
-    groups = view.groups
-    table, lines = groups.snapshot.files, []
-    advice: dict[int, str] = {}
-    if with_advice:
-        kept = groups.files[[view.suggestion(group)[0] for group in range(len(groups))]]
-        advice |= dict.fromkeys(kept.tolist(), "  (keep)")
-        advice |= dict.fromkeys(np.flatnonzero(view.keeper.protected).tolist(), "  (protected)")
-    totals = groups.each(np.add, table.stats["size"][groups.files]).tolist()
-    columns = groups.group_of_row, groups.files, groups.match, groups.similarity
-    labels = [match.label or "reference" for match in Match]
-    for group, file, match, similarity in zip(*(c.tolist() for c in columns), strict=True):
-        if match == Match.REFERENCE:
-            lines.append(
-                f"\nGroup {group + 1}: {groups.sizes[group]:,} files, {size_text(totals[group])}"
-            )
-        share = f"{similarity}%" if match else ""
-        path = printable(table.paths[file])
-        lines.append(f"  {labels[match]:<14} {share:>4}  {path}{advice.get(file, '')}")
+    lines, labels = [], [match.label or "reference" for match in Match]
+    for group, members in groupby(view.brief_lines(), lambda line: line.group):
+        files = list(members)
+        size = size_text(sum(file.size for file in files))
+        lines.append(f"\nGroup {group + 1}: {len(files):,} files, {size}")
+        keep = view.path(view.group(group).keep) if with_advice else None
+        for file in files:
+            share = f"{file.similarity}%" if file.match else ""
+            advice = "  (keep)" if file.path == keep else ""
+            advice = "  (protected)" if with_advice and file.is_protected else advice
+            lines.append(f"  {labels[file.match]:<14} {share:>4}  {printable(file.path)}{advice}")
     write_text("".join(f"{line}\n" for line in lines).lstrip())
 
 
 def print_summary(view: View, list_all: bool, with_reasons: bool) -> None:
-    snapshot, groups = view.groups.snapshot, view.groups
+    snapshot, groups = view.snapshot, view.groups
     for status, count in snapshot.counts.items() if with_reasons else ():
         if status == Status.TEXT:
             continue
         note(f"{'Skipped' if status.skipped else 'By bytes only'}, {status.reason}: {count:,}")
         is_brief = not list_all and status in _ROUTINE
-        for file in [] if is_brief and count > _LISTED else snapshot.with_status(status).tolist():
-            error = int(snapshot.files.contents["error"][file])
-            note(f"  {snapshot.files.paths[file]}" + (f" ({os.strerror(error)})" if error else ""))
+        listed = [] if is_brief and count > _LISTED else snapshot.with_status(status)
+        for file in map(snapshot.file, listed):
+            note(f"  {file.path}" + (f" ({file.error})" if file.error else ""))
     text, by_bytes, skipped = snapshot.totals
     dismissed = f" {view.dismissed:,} more set apart as not duplicates." if view.dismissed else ""
     note(
-        f"{counted(len(snapshot.files), 'file')}: {text:,} compared as text, "
+        f"{counted(sum(snapshot.totals), 'file')}: {text:,} compared as text, "
         f"{by_bytes:,} by bytes only, {skipped:,} skipped. "
-        f"{counted(len(groups), 'group')} with {counted(len(groups.files), 'file')}.{dismissed}"
+        f"{counted(len(groups), 'group')} with {counted(view.row_count, 'file')}.{dismissed}"
     )
 
 

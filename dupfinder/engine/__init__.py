@@ -12,17 +12,18 @@ from .compare.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text
 from .compare.explain import Explanation, explain
 from .errors import Cancelled, DupfinderError, SettingsError
 from .formats.extract import PARSE_SECONDS, read_text, result_of
+from .indexes import FileId, GroupId, GroupIds, Row, Rows
 from .library import Library
 from .locations import log_folder, private_file
-from .records import FolderState, Match, NoText, Status, is_within
-from .relate.groups import Groups, Member, local_time, make_groups, new_duplicates
+from .records import File, FolderState, Match, NoText, Status, is_within
+from .relate.groups import Groups, Member, make_groups, new_duplicates
 from .relate.snapshot import Snapshot
 from .review.arrange import Arrangement, SortKey
 from .review.keep import Merit
 from .review.planning import make_plan, plan_for_spare
 from .review.report import SEPARATORS, ReportFile, report_digest, save_report, write_report
 from .review.review import Review
-from .review.view import View, Viewpoint
+from .review.view import BriefLine, FileLine, View, Viewpoint
 from .runtime.progress import Progress, Stage, Step
 from .runtime.workers import WORKER_FLAG, Worker, serve
 from .session import snapshots
@@ -51,7 +52,7 @@ from .storage.preferences import (
     save_preferences,
     with_changes,
 )
-from .wording import printable, size_text
+from .wording import local_time, printable, size_text
 
 __all__ = [
     "BIT_WIDTHS",
@@ -68,6 +69,7 @@ __all__ = [
     "Action",
     "Arrangement",
     "Array",
+    "BriefLine",
     "Cancelled",
     "CleanUp",
     "Decision",
@@ -76,9 +78,14 @@ __all__ = [
     "DupfinderError",
     "Entry",
     "Explanation",
+    "File",
+    "FileId",
+    "FileLine",
     "FingerprintSettings",
     "Folder",
     "FolderState",
+    "GroupId",
+    "GroupIds",
     "Groups",
     "Instance",
     "KeepRule",
@@ -97,6 +104,8 @@ __all__ = [
     "Removal",
     "ReportFile",
     "Review",
+    "Row",
+    "Rows",
     "ScanSettings",
     "SettingsError",
     "Snapshot",

@@ -1,5 +1,6 @@
 """The records that the stages hand to each other."""
 
+import datetime
 import os
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -10,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from .arrays import Array
+from .indexes import FileId, FileIds
 
 # Pairs and sort keys pack a file's number into 24 bits.
 MAX_FILES = 1 << 24
@@ -115,6 +117,20 @@ CONTENT = np.dtype(
 )
 
 
+@dataclass(frozen=True, slots=True)
+class File:
+    """All that is known of one file, for the front ends."""
+
+    id: FileId
+    path: str
+    status: Status
+    error: str  # the system's reason, if it is unreadable
+    size: int
+    modified: datetime.datetime
+    digest: str
+    words: int
+
+
 def set_digests(contents: Array, rows: Array | slice, digests: list[int]) -> None:
     halves = np.frombuffer(b"".join([digest.to_bytes(16) for digest in digests]), ">u8")
     contents["digest_high"][rows], contents["digest"][rows] = halves[::2], halves[1::2]
@@ -168,19 +184,19 @@ class Files:
     def part(self, start: int, stop: int) -> Self:
         return type(self)(self.paths[start:stop], self.stats[start:stop], self.contents[start:stop])
 
-    def digest(self, file: int) -> str:
+    def digest(self, file: FileId) -> str:
         content = self.contents[file]
         return f"{content['digest_high']:016x}{content['digest']:016x}"
 
-    def digests(self, files: Array) -> list[str]:
+    def digests(self, files: FileIds) -> list[str]:
         halves = np.column_stack([self.contents[half][files] for half in ("digest_high", "digest")])
         return halves.astype(">u8").tobytes().hex(" ", 16).split()
 
     # The methods below need the paths in sorted order.
 
-    def find(self, path: str) -> int | None:
+    def find(self, path: str) -> FileId | None:
         row = bisect_left(self.paths, path)
-        return row if row < len(self.paths) and self.paths[row] == path else None
+        return FileId(row) if row < len(self.paths) and self.paths[row] == path else None
 
     def within(self, paths: Iterable[str]) -> Array:
         """Which files are one of these paths, or lie below one."""

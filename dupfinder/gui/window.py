@@ -217,13 +217,10 @@ class MainWindow(QMainWindow):
     def _compare(self) -> None:
         view, pair = self.reviewer.view, self.tree.pair()
         if view and pair:
-            snapshot, (left, right) = view.groups.snapshot, view.groups.files[list(pair)].tolist()
-            table = snapshot.files
-            paths, digests = (
-                (table.paths[left], table.paths[right]),
-                (table.digest(left), table.digest(right)),
-            )
-            self.diff.compare(Pair(paths, digests, snapshot.match_of(left, right), snapshot.roots))
+            left, right = (view.file(row).file for row in pair)
+            match = relation.match if (relation := view.relation(*pair)) else None
+            paths, digests = (left.path, right.path), (left.digest, right.digest)
+            self.diff.compare(Pair(paths, digests, match, view.snapshot.roots))
         else:
             self.diff.compare(None)
         self._update()
@@ -234,7 +231,7 @@ class MainWindow(QMainWindow):
         idle = not self.cleaner.busy
         grouped = bool(view and len(view.groups))
         picked = grouped and self.tree.selectionModel().hasSelection()
-        marked = bool(view and view.marked[view.groups.files].any())
+        marked = bool(view and view.shows_marks)
         rules = acts.mark, acts.mark_identical, acts.mark_same_text, acts.mark_similar
         for possible, actions in (
             (bool(now.folders) and not scanning and idle, [acts.scan]),
@@ -246,7 +243,7 @@ class MainWindow(QMainWindow):
             (picked, [acts.open, acts.show_in_folder, acts.copy_path, acts.why]),
             (picked and idle, [acts.toggle_mark, acts.dismiss]),
             (marked and idle, [acts.trash, acts.move]),
-            (bool(view and view.marked.any()) and idle, [acts.unmark]),
+            (bool(view and view.has_marks) and idle, [acts.unmark]),
             (bool(self.undoer.last) and not self.undoer.busy and idle, [acts.undo]),
             (idle, [acts.history]),
         ):

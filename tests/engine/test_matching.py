@@ -4,12 +4,22 @@ import os
 import textwrap
 import unicodedata
 
+import making
 import pytest
 from looking import kinds, names, report, run
 from making import edited, invoice, prose, write
 
 import dupfinder
-from dupfinder.engine import BIT_WIDTHS, HASHES, SHINGLE_UNITS, WEIGHTINGS, Library, make_groups
+from dupfinder.engine import (
+    BIT_WIDTHS,
+    HASHES,
+    SHINGLE_UNITS,
+    WEIGHTINGS,
+    Library,
+    Match,
+    make_groups,
+)
+from dupfinder.engine.relate.relations import Relation
 
 TEXT = prose(1)
 EVERY_TUNING = [
@@ -143,3 +153,17 @@ def test_the_api_names_what_is_wrong(root):
     for options in ({"bits": 100}, {"threshold": 81}, {"shingle_size": 0}, {"hash": "crc"}):
         with pytest.raises(ValueError, match="must be"):
             dupfinder.scan(root, **options)
+
+
+def test_a_relation_says_how_much_of_each_text_is_in_the_other(root):
+    text = prose(1, 1500)
+    write(root, {"a": text, "b": text + prose(2, 500), "c": text, "d": making.png(1)})
+    snapshot = dupfinder.scan(root).snapshot
+    grown, shrunk = snapshot.relation(0, 1), snapshot.relation(1, 0)
+    assert grown.first_in_second >= 92 and 68 <= grown.second_in_first <= 82
+    assert (shrunk.second_in_first, shrunk.first_in_second) == (
+        grown.first_in_second,
+        grown.second_in_first,
+    )
+    assert snapshot.relation(0, 2) == Relation(Match.IDENTICAL, 0, 100, 100, 100)
+    assert snapshot.relation(0, 3) is None

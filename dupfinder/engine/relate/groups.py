@@ -11,12 +11,12 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Array, bounds_of, lookup, run_starts, stretches
+from ..indexes import ClassIds, Column, FileId, GroupId, GroupIds, Row, Rows
 from ..records import Match
 from ..runtime.bits import mix
+from ..wording import local_time
 from .centres import find_centres
 from .snapshot import Snapshot
-
-_YEARS_2_TO_9998 = -62_100_000_000, 253_370_000_000
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Groups:
     snapshot: Snapshot
     threshold: int
     bounds: Array
-    files: Array
+    files: Column[Row, FileId]
     match: Array
     distance: Array
     similarity: Array
@@ -55,7 +55,7 @@ class Groups:
         return (self.members(slice(*ends)) for ends in pairwise(self.bounds.tolist()))
 
     def __getitem__(self, group: int) -> list[Member]:
-        return self.members(self.rows(range(len(self))[group]))
+        return self.members(self.rows(GroupId(range(len(self))[group])))
 
     def members(self, rows: slice) -> list[Member]:
         table = self.snapshot.files
@@ -75,7 +75,7 @@ class Groups:
             )
         ]
 
-    def rows(self, group: int) -> slice:
+    def rows(self, group: GroupId) -> slice:
         return slice(int(self.bounds[group]), int(self.bounds[group + 1]))
 
     @functools.cached_property
@@ -83,43 +83,48 @@ class Groups:
         return np.diff(self.bounds)
 
     @functools.cached_property
-    def group_of_row(self) -> Array:
-        return np.repeat(np.arange(len(self)), self.sizes)
+    def group_of_row(self) -> Column[Row, GroupId]:
+        return Column(np.repeat(np.arange(len(self)), self.sizes))
 
     @functools.cached_property
-    def row_of_file(self) -> Array:
+    def row_of_file(self) -> Column[FileId, Row]:
         """-1 for a file that is in no group."""
         rows = np.full(len(self.snapshot.files), -1)
         rows[self.files] = np.arange(len(self.files))
-        return rows
+        return Column(rows)
 
-    def rows_beside(self, rows: Array) -> Array:
+    def rows_beside(self, rows: Rows) -> Rows:
         """Every row of the groups that these rows are in."""
+        return self.rows_in(self.group_of_row[rows])
+
+    def rows_in(self, groups: GroupIds) -> Rows:
         touched = np.zeros(len(self), bool)
-        touched[self.group_of_row[rows]] = True
-        return np.flatnonzero(touched[self.group_of_row])
+        touched[groups] = True
+        return Rows(np.flatnonzero(touched[self.group_of_row]))
 
-    def row_of(self, path: str) -> int | None:
+    def row_of(self, path: str) -> Row | None:
         file = self.snapshot.files.find(path)
-        return None if file is None or self.row_of_file[file] < 0 else int(self.row_of_file[file])
+        return (
+            None if file is None or self.row_of_file[file] < 0 else Row(int(self.row_of_file[file]))
+        )
 
-    def path(self, row: int) -> str:
-        return self.snapshot.files.paths[int(self.files[row])]
+    def path(self, row: Row) -> str:
+        return self.snapshot.files.paths[self.files[row]]
 
     def each(self, reduce: np.ufunc, values: Array) -> Array:
         """Reduce a value for each row to one for each group."""
         return np.asarray(reduce.reduceat(values, self.bounds[:-1]))
 
-    def take(self, groups: Array) -> Self:
+    def take(self, groups: GroupIds) -> Self:
         """These groups, in this order."""
         sizes = self.sizes[groups]
-        return self.with_rows(stretches(self.bounds[groups], sizes), sizes)
+        return self.with_rows(Rows(stretches(self.bounds[groups], sizes)), sizes)
 
-    def with_rows(self, rows: Array, sizes: Array) -> Self:
+    def with_rows(self, rows: Rows, sizes: Array) -> Self:
         return replace(
             self,
             bounds=bounds_of(sizes),
-            files=self.files[rows],
+            files=Column(self.files[rows]),
             match=self.match[rows],
             distance=self.distance[rows],
             similarity=self.similarity[rows],
@@ -137,18 +142,18 @@ def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
     centres = np.arange(len(classes.lead))
     centres[:texts] = find_centres(snapshot.pairs, threshold, copies, rank)
 
-    files = np.flatnonzero(classes.of_file >= 0)
+    files = classes.comparable
     centres = centres[classes.of_file[files]]
     grouped = np.bincount(centres)[centres] > 1
-    files, references = files[grouped], classes.lead[centres[grouped]]
+    files, references = files[grouped], classes.lead[ClassIds(centres[grouped])]
     match, distance, similarity = snapshot.compare(files, references)
     match[files == references] = Match.REFERENCE
     closeness = distance.astype(np.int64) + match.clip(max=Match.NUMBERS_DIFFER)
     # Sorting keys that end in their own position is several times quicker than argsort.
     order = np.sort(references << 36 | closeness << 24 | np.arange(len(files))) & 0xFFFFFF
     bounds = np.append(np.flatnonzero(run_starts(references[order])), len(order))
-    columns = files[order], match[order], distance[order], similarity[order]
-    return Groups(snapshot, threshold, bounds, *columns)
+    columns = match[order], distance[order], similarity[order]
+    return Groups(snapshot, threshold, bounds, Column(files[order]), *columns)
 
 
 def new_duplicates(before: Snapshot, groups: Groups) -> list[str]:
@@ -158,7 +163,7 @@ def new_duplicates(before: Snapshot, groups: Groups) -> list[str]:
     digests, stats = new.contents["digest"][groups.files], new.stats.take(groups.files)
     files = groups.files[lookup(inodes, stats["inode"] + mix(digests)) < 0]
 
-    def is_as_before(file: int) -> bool:
+    def is_as_before(file: FileId) -> bool:
         # A file without text gets a digest only once there is another of its size.
         row = old.find(new.paths[file])
         return row is not None and (
@@ -166,14 +171,3 @@ def new_duplicates(before: Snapshot, groups: Groups) -> list[str]:
         )
 
     return [new.paths[file] for file in files.tolist() if not is_as_before(file)]
-
-
-def local_time(seconds: float) -> datetime.datetime:
-    """A file time in the local zone, or in UTC where the system has no zone for such a date."""
-    earliest, latest = _YEARS_2_TO_9998
-    since = datetime.timedelta(seconds=min(max(seconds // 1, earliest), latest))
-    moment = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC) + since
-    try:
-        return moment.astimezone()
-    except (OSError, OverflowError):
-        return moment

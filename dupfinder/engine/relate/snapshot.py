@@ -1,21 +1,34 @@
 """What one refresh found: the files, which of them are equal, and which pairs of texts match."""
 
 import functools
+import os
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, classify, repeated
-from ..records import Files, Match, Status
+from ..indexes import ClassId, Column, FileId, FileIds
+from ..records import File, Files, Match, Status
 from ..runtime.progress import Progress, Stage
 from ..settings import ScanSettings
 from ..sketch.minhash import overlaps
 from ..sketch.simhash import distances
 from ..sketch.store import FingerprintStore
+from ..wording import local_time
 from .pairs import Pairs, find_pairs
+from .relations import Relation, Relations, shares
 
 # With fewer distinct shingles a fingerprint is noise, so such a text matches only its equals.
 FEW_SHINGLES = 8
+
+
+class Totals(NamedTuple):
+    """How many files were compared as text, compared by bytes only, and skipped."""
+
+    text: int
+    by_bytes: int
+    skipped: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +39,15 @@ class Classes:
     """
 
     status: Array  # of each file, with further hard links set aside
-    twins: Array  # for each file, a number that only files with its bytes share; -1 as below
-    of_file: Array  # -1 for a file that was skipped, or that no other can equal
-    lead: Array  # the file that stands for each class
+    same_bytes: Array  # for each file, a number that only files with its bytes share; -1 as below
+    of_file: Column[FileId, ClassId]  # -1 for a file that was skipped, or that no other can equal
+    lead: Column[ClassId, FileId]  # the file that stands for each class
     copies: Array  # the number of its files
     texts: Array  # the CONTENT record of each class that has a fingerprint
+
+    @property
+    def comparable(self) -> FileIds:
+        return FileIds(np.flatnonzero(self.of_file >= 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,52 +66,67 @@ class Snapshot:
         return {Status(status): count for status, count in enumerate(counts) if count}
 
     @property
-    def totals(self) -> tuple[int, int, int]:
-        """How many files were compared as text, compared by bytes only, and skipped."""
+    def totals(self) -> Totals:
         text = self.counts.get(Status.TEXT, 0)
         skipped = sum(count for status, count in self.counts.items() if status.skipped)
-        return text, len(self.files) - text - skipped, skipped
+        return Totals(text, len(self.files) - text - skipped, skipped)
 
-    def with_status(self, status: Status) -> Array:
-        return np.flatnonzero(self.classes.status == status)
+    def file(self, file: FileId) -> File:
+        stat, content = self.files.stats[file], self.files.contents[file]
+        return File(
+            id=file,
+            path=self.files.paths[file],
+            status=Status(self.classes.status[file]),
+            error=os.strerror(content["error"]) if content["error"] else "",
+            size=int(stat["size"]),
+            modified=local_time(stat["modified"]),
+            digest=self.files.digest(file),
+            words=int(content["words"]),
+        )
+
+    def with_status(self, status: Status) -> list[FileId]:
+        return list(map(FileId, np.flatnonzero(self.classes.status == status).tolist()))
 
     @functools.cached_property
-    def histogram(self) -> Array:
+    def histogram(self) -> list[int]:
         """For each distance on the slider, how many files have their closest match there."""
         copies, beyond = self.classes.copies, self.settings.fingerprint.max_threshold + 1
         closest = np.where(copies > 1, 0, beyond)
         first, second, distance = self.pairs.unpacked()
         np.minimum.at(closest, first, distance)
         np.minimum.at(closest, second, distance)
-        return np.bincount(closest, copies, beyond + 1)[:beyond].astype(np.int64)
+        return list(map(int, np.bincount(closest, copies, beyond + 1)[:beyond]))
 
     @functools.cached_property
     def closest(self) -> Array:
         """For each file: IDENTICAL or SAME_TEXT if it has such a copy, or else SIMILAR."""
-        files = np.flatnonzero(self.classes.of_file >= 0)
+        files = self.classes.comparable
         closest = np.full(len(self.files), Match.SIMILAR, np.uint8)
         closest[files[self.classes.copies[self.classes.of_file[files]] > 1]] = Match.SAME_TEXT
-        closest[files[repeated(self.classes.twins[files])]] = Match.IDENTICAL
+        closest[files[repeated(self.classes.same_bytes[files])]] = Match.IDENTICAL
         return closest
 
-    def has_fingerprint(self, file: int) -> bool:
-        return bool(0 <= self.classes.of_file[file] < len(self.pairs.texts))
+    def fingerprint(self, file: FileId) -> bytes | None:
+        """Its SimHash, unless it has too little text for one."""
+        own = self.classes.of_file[file]
+        return self.pairs.fingerprints[own].tobytes() if 0 <= own < len(self.pairs.texts) else None
 
-    def match_of(self, file: int, other: int) -> Match | None:
+    def relation(self, first: FileId, second: FileId) -> Relation | None:
         """How any two files relate, or None if there is nothing to compare them by."""
-        of_file = self.classes.of_file
-        if of_file[file] != of_file[other] and not all(map(self.has_fingerprint, (file, other))):
+        files = FileIds(np.array([first, second]))
+        own, other = self.classes.of_file[files]
+        if own != other and not (self.fingerprint(first) and self.fingerprint(second)):
             return None
-        return Match(self.compare(np.array([file]), np.array([other]))[0][0])
+        found = self.compare(files[:1], files[1:])
+        match, distance, similarity = (int(column[0]) for column in found)
+        sizes = (1, 1) if own == other else self.classes.texts["shingles"][[own, other]].tolist()
+        return Relation(Match(match), distance, similarity, *shares(similarity, *sizes))
 
-    def compare(self, files: Array, others: Array) -> tuple[Array, Array, Array]:
-        """The kind of match, distance and similarity of pairs of files.
-
-        The two of a pair must be of one class or both have a fingerprint, as in a group they do.
-        """
+    def compare(self, files: FileIds, others: FileIds) -> Relations:
+        """The two of a pair must be of one class or both have a fingerprint, as in a group."""
         classes, pairs = self.classes, self.pairs
         match = np.full(len(files), Match.IDENTICAL, np.uint8)
-        match[classes.twins[files] != classes.twins[others]] = Match.SAME_TEXT
+        match[classes.same_bytes[files] != classes.same_bytes[others]] = Match.SAME_TEXT
         distance, similarity = np.zeros(len(files), np.int16), np.full(len(files), 100, np.uint8)
         a, b = classes.of_file[files], classes.of_file[others]
         apart = np.flatnonzero(a != b)
@@ -105,7 +137,7 @@ class Snapshot:
         distance[apart] = distances(pairs.fingerprints, a, b)
         overlap = overlaps(pairs.signatures, pairs.slots[a], pairs.slots[b])
         similarity[apart] = np.minimum(np.rint(100 * overlap), 99)
-        return match, distance, similarity
+        return Relations(match, distance, similarity)
 
 
 def classify_files(files: Files, other_names: Array) -> Classes:
@@ -131,10 +163,17 @@ def classify_files(files: Files, other_names: Array) -> Classes:
         of_bytes[order[some]] = classes + count
         leads.append(some[lead])
         count += len(lead)
-    twins, of_file = np.full((2, len(files)), -1)
-    twins[rows], of_file[rows] = of_row, of_bytes[of_row]
+    same_bytes, of_file = np.full((2, len(files)), -1)
+    same_bytes[rows], of_file[rows] = of_row, of_bytes[of_row]
     lead = rows[first[order[np.concatenate(leads)]]]
-    return Classes(status, twins, of_file, lead, np.bincount(of_file[rows]), read.take(leads[0]))
+    return Classes(
+        status,
+        same_bytes,
+        Column(of_file),
+        Column(lead),
+        np.bincount(of_file[rows]),
+        read.take(leads[0]),
+    )
 
 
 def match(

@@ -8,6 +8,7 @@ from enum import StrEnum
 import numpy as np
 
 from ..arrays import Array
+from ..indexes import GroupIds, Rows
 from ..records import Match
 from ..relate.groups import Groups
 from ..relate.snapshot import Snapshot
@@ -49,7 +50,9 @@ def arrange(groups: Groups, how: Arrangement) -> Groups:
         inner = [other for other in how.spanning if len(other) > len(folder)]
         wanted.append(snapshot.files.within([folder]) & ~snapshot.files.within(inner))
     for flags in wanted:
-        groups = groups.take(np.flatnonzero(groups.each(np.logical_or, flags[groups.files])))
+        groups = groups.take(
+            GroupIds(np.flatnonzero(groups.each(np.logical_or, flags[groups.files])))
+        )
     if (how.sort, how.descending) == (SortKey.FOLDER, False):
         return groups
     return _sorted(groups, how.sort, -1 if how.descending else 1)
@@ -76,7 +79,7 @@ def _of_kind(groups: Groups, match: Match) -> Groups:
     shown = shown | (groups.match == Match.REFERENCE)
     sizes = groups.each(np.add, shown.astype(np.int64))
     shown &= sizes[groups.group_of_row] > 1
-    return groups.with_rows(np.flatnonzero(shown), sizes[sizes > 1])
+    return groups.with_rows(Rows(np.flatnonzero(shown)), sizes[sizes > 1])
 
 
 def _sorted(groups: Groups, key: SortKey, direction: int) -> Groups:
@@ -90,8 +93,8 @@ def _sorted(groups: Groups, key: SortKey, direction: int) -> Groups:
     else:
         is_relative = key in (SortKey.MATCH, SortKey.SIMILARITY, SortKey.DISTANCE)
         of_group = groups.each(np.minimum, np.where(is_reference & is_relative, np.inf, values))
-    rows = np.lexsort([values, ~is_reference, groups.group_of_row])
-    return groups.with_rows(rows, groups.sizes).take(np.argsort(of_group, kind="stable"))
+    rows = Rows(np.lexsort([values, ~is_reference, groups.group_of_row]))
+    return groups.with_rows(rows, groups.sizes).take(GroupIds(np.argsort(of_group, kind="stable")))
 
 
 def _values(groups: Groups, key: SortKey) -> Array:

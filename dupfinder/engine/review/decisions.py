@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, bounds_of, lookup
+from ..indexes import ClassId, ClassIds, Column, FileId, FileIds, GroupIds
 from ..records import Match
 from ..relate.groups import Groups
 from ..relate.snapshot import Snapshot
@@ -24,14 +25,13 @@ class Sides:
     """
 
     def __init__(self, snapshot: Snapshot, decisions: Sequence[Decision]) -> None:
-        self.of_file: dict[int, dict[int, int]] = {}  # file: decision: side
+        self.of_file: dict[FileId, dict[int, int]] = {}  # file: decision: side
         self.held = np.zeros(len(snapshot.files), bool)  # is, or may be, a file that was set apart
         self._table = table = snapshot.files
-        self._with_digest: dict[str, list[int]] = {}
+        self._with_digest: dict[str, list[FileId]] = {}
         halves = {int(file.digest[16:], 16) for one in decisions for file in one.files}
-        files = np.flatnonzero(
-            lookup(np.array([*halves], np.uint64), table.contents["digest"]) >= 0
-        )
+        found = lookup(np.array([*halves], np.uint64), table.contents["digest"])
+        files = FileIds(np.flatnonzero(found >= 0))
         for file, digest in zip(files.tolist(), table.digests(files), strict=True):
             self._with_digest.setdefault(digest, []).append(file)
         self._digests = {file: one for one, some in self._with_digest.items() for file in some}
@@ -40,7 +40,7 @@ class Sides:
                 self.of_file.setdefault(file, {})[decision.id] = side
                 self.held[file] |= is_held
 
-    def _place(self, decision: Decision) -> dict[int, tuple[int, bool]]:
+    def _place(self, decision: Decision) -> dict[FileId, tuple[int, bool]]:
         exact, edited = {}, {}
         copies_side: dict[str, int] = {}
         missing: dict[str, list[int]] = {}
@@ -57,10 +57,10 @@ class Sides:
         by_content = {}
         for digest, side in copies_side.items():
             others = (file for file in self._with_digest.get(digest, ()) if file not in exact)
-            for at, file in enumerate(others):
+            for at, other in enumerate(others):
                 # Any of them may be the file that was set apart, and has moved since.
                 sides = missing.get(digest)
-                by_content[file] = (
+                by_content[other] = (
                     (sides[min(at, len(sides) - 1)], True) if sides else (side, False)
                 )
         return edited | by_content | exact
@@ -68,7 +68,7 @@ class Sides:
 
 def split_groups(groups: Groups, sides: Sides) -> Groups:
     """A file that is left without a match is left out."""
-    rows = groups.row_of_file[np.array([*sides.of_file], np.int64)]
+    rows = groups.row_of_file[FileIds(np.array([*sides.of_file], np.int64))]
     is_split, pieces = np.zeros(len(groups), bool), []
     for group in np.unique(groups.group_of_row[rows[rows >= 0]]).tolist():
         parts = _parts(groups.snapshot, groups.files[groups.rows(group)], sides)
@@ -77,19 +77,26 @@ def split_groups(groups: Groups, sides: Sides) -> Groups:
             pieces += [piece for part in parts for piece in _around_references(groups, part)]
     if not is_split.any():
         return groups
-    whole = groups.take(np.flatnonzero(~is_split))
+    whole = groups.take(GroupIds(np.flatnonzero(~is_split)))
     sizes = np.concatenate([whole.sizes, np.array([*map(len, pieces)], np.int64)])
-    files, bounds = np.concatenate([whole.files, *pieces]), bounds_of(sizes)
+    files, bounds = FileIds(np.concatenate([whole.files, *pieces])), bounds_of(sizes)
     references = files[bounds[:-1]]
-    match, distance, similarity = groups.snapshot.compare(files, np.repeat(references, sizes))
+    match, distance, similarity = groups.snapshot.compare(
+        files, FileIds(np.repeat(references, sizes))
+    )
     match[bounds[:-1]] = Match.REFERENCE
     joined = replace(
-        groups, bounds=bounds, files=files, match=match, distance=distance, similarity=similarity
+        groups,
+        bounds=bounds,
+        files=Column(files),
+        match=match,
+        distance=distance,
+        similarity=similarity,
     )
-    return joined.take(np.argsort(references))
+    return joined.take(GroupIds(np.argsort(references)))
 
 
-def _parts(snapshot: Snapshot, files: Array, sides: Sides) -> list[Array]:
+def _parts(snapshot: Snapshot, files: FileIds, sides: Sides) -> list[FileIds]:
     """One group's files, parted by the decisions that have more than one side among them."""
     of_file = [sides.of_file.get(file, {}) for file in files.tolist()]
     seen: dict[int, set[int]] = {}
@@ -111,10 +118,10 @@ def _parts(snapshot: Snapshot, files: Array, sides: Sides) -> list[Array]:
         closest = decided[_distances(snapshot, texts[decided], text).argmin()]
         part[(part < 0) & (texts == text)] = part[closest]
     order = np.argsort(part, kind="stable")
-    return np.split(files[order], np.flatnonzero(np.diff(part[order])) + 1)
+    return [files[some] for some in np.split(order, np.flatnonzero(np.diff(part[order])) + 1)]
 
 
-def _around_references(groups: Groups, files: Array) -> Iterator[Array]:
+def _around_references(groups: Groups, files: FileIds) -> Iterator[FileIds]:
     """Groups of these files, each with a first file that all its others match."""
     while len(files) > 1:
         texts = groups.snapshot.classes.of_file[files]
@@ -125,7 +132,7 @@ def _around_references(groups: Groups, files: Array) -> Iterator[Array]:
         files = files[distance > groups.threshold]
 
 
-def _distances(snapshot: Snapshot, texts: Array, text: int) -> Array:
+def _distances(snapshot: Snapshot, texts: ClassIds, text: ClassId) -> Array:
     """From one class of a group to others. It is closer to itself than to any other."""
     found, others = np.full(len(texts), -1), np.flatnonzero(texts != text)
     found[others] = distances(

@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from ..arrays import Array, classify, run_starts
+from ..indexes import FileIds, GroupId, Row, Rows
 from ..records import Match, is_within
 from ..relate.groups import Groups
 from ..runtime.bits import mix
@@ -51,7 +52,7 @@ class Keeper:
     marked: Array
     held: Array  # set apart by a decision, and so never marked in bulk
 
-    def suggest(self, groups: Groups, group: int) -> tuple[int, Merit]:
+    def suggest(self, groups: Groups, group: GroupId) -> tuple[Row, Merit]:
         """The row to keep, and why."""
         rows = groups.rows(group)
         merits = self._merits(groups, groups.files[rows])
@@ -60,16 +61,18 @@ class Keeper:
         unmarked = merits.pop(Merit.UNMARKED)
         first, second = np.lexsort(list(merits.values())[::-1])[:2].tolist()
         if unmarked[first] != unmarked[best]:
-            return rows.start + best, Merit.UNMARKED
-        return rows.start + best, next(
+            return Row(rows.start + best), Merit.UNMARKED
+        return Row(rows.start + best), next(
             m for m, keys in merits.items() if keys[best] != keys[second]
         )
 
-    def surplus(self, groups: Groups, loosest: Match, matching: Array) -> tuple[Array, Array]:
+    def surplus(self, groups: Groups, loosest: Match, matching: Array) -> tuple[Rows, FileIds]:
         """The `matching` rows that a better file matches at least this closely, and those files."""
         snapshot, files = groups.snapshot, groups.files
         ranks = list(self._merits(groups, files).values())[::-1]
-        alike = snapshot.classes.twins if loosest == Match.IDENTICAL else snapshot.classes.of_file
+        alike = (
+            snapshot.classes.same_bytes if loosest == Match.IDENTICAL else snapshot.classes.of_file
+        )
         # A decision can put equal files in separate groups.
         keepers = files[_best(alike[files] * len(groups) + groups.group_of_row, ranks)]
         if loosest == Match.SIMILAR:
@@ -77,12 +80,12 @@ class Keeper:
             overall = files[_best(groups.group_of_row, [*ranks, ~matching])]
             # Two members may each be near the reference and yet far from each other.
             near = snapshot.compare(files, overall)[1] <= groups.threshold
-            keepers = np.where(near & ~_differ_in_numbers(groups), overall, keepers)
+            keepers = FileIds(np.where(near & ~_differ_in_numbers(groups), overall, keepers))
         is_close = snapshot.compare(files, keepers)[0] <= loosest
         rows = np.flatnonzero(matching & (files != keepers) & is_close & ~self.held[files])
-        return rows, keepers[rows]
+        return Rows(rows), keepers[rows]
 
-    def _merits(self, groups: Groups, files: Array) -> dict[Merit, Array]:
+    def _merits(self, groups: Groups, files: FileIds) -> dict[Merit, Array]:
         """Sort keys, the weightiest first. Lower is better."""
         table = groups.snapshot.files
         paths = [table.paths[file] for file in files.tolist()]
@@ -105,20 +108,20 @@ class Keeper:
         return {merit: keys[merit] for merit in order}
 
 
-def _best(sets: Array, ranks: list[Array]) -> Array:
+def _best(sets: Array, ranks: list[Array]) -> Rows:
     """For each row, the best row of its set."""
     order = np.lexsort([*ranks, sets])
     opens = run_starts(sets[order])
     best = np.empty(len(sets), np.int64)
     best[order] = order[opens][np.cumsum(opens) - 1]
-    return best
+    return Rows(best)
 
 
 def _differ_in_numbers(groups: Groups) -> Array:
     """Which rows have the words of some other member of their group, around other numbers."""
     classes = groups.snapshot.classes
     of_row = classes.of_file[groups.files]
-    rows = np.flatnonzero(of_row < len(classes.texts))
+    rows = Rows(np.flatnonzero(of_row < len(classes.texts)))
     texts = classes.texts.take(of_row[rows])
     words = mix(texts["skeleton"]) + groups.group_of_row[rows].astype(np.uint64)
     alike, first, _ = classify(words)

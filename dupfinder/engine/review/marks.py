@@ -11,6 +11,7 @@ from itertools import groupby
 import numpy as np
 
 from ..arrays import Array, lookup
+from ..indexes import FileIds, Rows
 from ..relate.groups import Groups
 from ..relate.snapshot import Snapshot
 from ..sketch.simhash import distances
@@ -38,7 +39,7 @@ class PlacedMarks:
         """Set these marks, or take them off. Returns the paths whose content has changed since."""
         table = self.snapshot.files
         found = {path: file for path in marks if (file := table.find(path)) is not None}
-        files = np.fromiter(found.values(), np.int64, len(found))
+        files = FileIds(np.fromiter(found.values(), np.int64, len(found)))
         was_read = (table.contents["digest"][files] != 0).tolist()
         relied_on: dict[tuple[str, str], int] = {}
         marked, kept, outdated = [], [], []
@@ -64,7 +65,7 @@ class PlacedMarks:
 
 
 def changed_marks(
-    view: View, placed: PlacedMarks, rows: Array, relying_on: Array | None
+    view: View, placed: PlacedMarks, rows: Rows, relying_on: Array | None
 ) -> dict[str, Mark | None]:
     """What changes if these rows are marked, relying on these files, or with None are unmarked.
 
@@ -93,35 +94,35 @@ def changed_marks(
     return changes
 
 
-def closest_staying(groups: Groups, rows: Array, marked: Array) -> Array:
+def closest_staying(groups: Groups, rows: Rows, marked: Array) -> Array:
     """For each row, the closest file of its group that is not marked, or NOBODY."""
     kept = _equal_staying(groups, rows, marked)
     prints, of_file = groups.snapshot.pairs.fingerprints, groups.snapshot.classes.of_file
     without_equal = np.flatnonzero(kept == NOBODY).tolist()
-    for group, places in groupby(without_equal, lambda at: int(groups.group_of_row[rows[at]])):
+    for group, places in groupby(without_equal, lambda at: groups.group_of_row[rows[at]]):
         members = groups.files[groups.rows(group)]
         staying = members[~marked[members]]
         texts = of_file[staying]
         for at in places if len(staying) else ():
             own = np.full(len(staying), of_file[groups.files[rows[at]]])
-            kept[at] = staying[distances(prints, texts, own).argmin()]
+            kept[at] = staying[int(distances(prints, texts, own).argmin())]
     return kept
 
 
-def _equal_staying(groups: Groups, rows: Array, marked: Array) -> Array:
+def _equal_staying(groups: Groups, rows: Rows, marked: Array) -> Array:
     """For each row, an unmarked file of its group with its bytes, or else its text, or NOBODY."""
     classes, kept = groups.snapshot.classes, np.full(len(rows), NOBODY)
     staying = groups.rows_beside(rows)
     staying = staying[~marked[groups.files[staying]]]
-    for alike in (classes.of_file, classes.twins):
+    for alike in (classes.of_file, classes.same_bytes):
         keys = alike[groups.files] * len(groups) + groups.group_of_row
         found = lookup(keys[staying], keys[rows])
         kept[found >= 0] = groups.files[staying[found[found >= 0]]]
     return kept
 
 
-def _likeness(snapshot: Snapshot, files: Array, others: Array) -> Array:
+def _likeness(snapshot: Snapshot, files: FileIds, others: Array) -> Array:
     """2 for the same bytes, 1 for the same text, and 0 for anything else, NOBODY included."""
-    kinds = snapshot.classes.of_file, snapshot.classes.twins
+    kinds = snapshot.classes.of_file, snapshot.classes.same_bytes
     equal = np.sum([alike[files] == alike[others] for alike in kinds], axis=0)
     return np.where(others == NOBODY, 0, equal)

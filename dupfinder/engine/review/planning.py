@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..arrays import Array
 from ..cleanup.plan import Plan, Removal
 from ..cleanup.safety import Copy, objection
+from ..indexes import FileIds, Rows
 from ..records import Match
 from ..storage.journal import Mark
 from .marks import closest_staying
-from .view import Scanned, View
+from .scanned import Scanned, spare
+from .view import View
 
 
 def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
@@ -21,12 +22,12 @@ def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
 
 def plan_for_spare(view: View) -> Plan:
     """The plan for the files that a kept one provably makes spare: its identical copies."""
-    rows, kept = view.spare(Match.IDENTICAL)
+    rows, kept = spare(view, Match.IDENTICAL)
     return _plan(view, rows, [*view.copies(kept)], 0)
 
 
-def _plan(view: View, rows: Array, kept: list[Copy | None], out_of_view: int) -> Plan:
-    snapshot, facts, files = view.groups.snapshot, Scanned(view, rows), view.groups.files[rows]
+def _plan(view: View, rows: Rows, kept: list[Copy | None], out_of_view: int) -> Plan:
+    snapshot, facts, files = view.snapshot, Scanned(view, rows), view.groups.files[rows]
     pairs, places, refused = [], [], []
     for at, (item, other) in enumerate(zip(view.copies(files), kept, strict=True)):
         if reason := objection(item, other, facts):
@@ -34,7 +35,7 @@ def _plan(view: View, rows: Array, kept: list[Copy | None], out_of_view: int) ->
         elif other:
             pairs.append((item, other))
             places.append(at)
-    others = np.array([snapshot.files.find(other.path) for _, other in pairs], np.int64)
+    others = FileIds(np.array([snapshot.files.find(other.path) for _, other in pairs], np.int64))
     matches, _, similarities = snapshot.compare(files[places], others)
     columns = snapshot.files.stats["size"][files[places]], matches, similarities
     removals = [
@@ -46,7 +47,7 @@ def _plan(view: View, rows: Array, kept: list[Copy | None], out_of_view: int) ->
     return Plan(removals, refused, out_of_view, snapshot.roots, view.protecting, view.decisions)
 
 
-def _relied_on(view: View, rows: Array, marks: Mapping[str, Mark]) -> list[Copy | None]:
+def _relied_on(view: View, rows: Rows, marks: Mapping[str, Mark]) -> list[Copy | None]:
     """The file that each mark names. Only its very bytes, or the marked file's, can stand in."""
     groups = view.groups
     staying = groups.rows_beside(rows)
@@ -70,8 +71,8 @@ def _relied_on(view: View, rows: Array, marks: Mapping[str, Mark]) -> list[Copy 
     closest = closest_staying(groups, rows[unnamed], view.marked)
     for at, file in zip(unnamed, closest.tolist(), strict=True):
         if file >= 0:
-            match = groups.snapshot.match_of(int(groups.files[rows[at]]), file)
-            is_close = match is not None and match <= marks[items[at].path].loosest
+            relation = groups.snapshot.relation(groups.files[rows[at]], file)
+            is_close = relation is not None and relation.match <= marks[items[at].path].loosest
             # A copy without a path is one that is gone.
-            kept[at] = view.copies(np.array([file]))[0] if is_close else Copy("", "")
+            kept[at] = view.copies(FileIds(np.array([file])))[0] if is_close else Copy("", "")
     return kept

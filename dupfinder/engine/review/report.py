@@ -11,9 +11,9 @@ import numpy as np
 from ..arrays import Array
 from ..errors import DupfinderError
 from ..records import Match
-from ..relate.groups import Groups, local_time
+from ..relate.groups import Groups
 from ..runtime.atomic import replacing
-from ..wording import escape_bytes
+from ..wording import escape_bytes, local_time
 
 COLUMNS = (
     *("group", "role", "match", "distance", "similarity", "name", "size", "modified", "digest"),

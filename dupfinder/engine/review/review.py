@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..cleanup.protection import Protection
+from ..indexes import Rows
 from ..records import Match
 from ..relate.groups import Groups, make_groups
 from ..relate.snapshot import Snapshot
@@ -19,6 +20,7 @@ from .arrange import arrange, matching_rows
 from .decisions import Sides, split_groups
 from .keep import Keeper
 from .marks import MISSING, NOBODY, PlacedMarks, changed_marks
+from .scanned import spare
 from .view import View, Viewpoint
 
 
@@ -68,32 +70,32 @@ class Review:
 
     def current(self, view: View) -> View:
         """The same view, with the marks as they are now."""
-        marked = self._placed_on(view.groups.snapshot).marked & ~view.keeper.protected
+        marked = self._placed_on(view.snapshot).marked & ~view.keeper.protected
         return replace(view, keeper=replace(view.keeper, marked=marked))
 
-    def mark(self, view: View, rows: Array) -> None:
+    def mark(self, view: View, rows: Rows) -> None:
         """Mark by hand. Each file relies on the closest one that stays."""
         view = self.current(view)
-        rows = rows[~(view.marked | view.keeper.protected)[view.groups.files[rows]]]
+        rows = view.markable(rows)
         self._change_marks(Action.MARK, view, rows, np.full(len(rows), NOBODY))
 
     def mark_surplus(self, view: View, loosest: Match) -> int:
         """Apply a bulk rule. Returns how many files it marked, or found a new kept file for."""
         view = self.current(view)
-        rows, kept = view.spare(loosest)
-        files, placed = view.groups.files[rows], self._placed_on(view.groups.snapshot)
+        rows, kept = spare(view, loosest)
+        files, placed = view.groups.files[rows], self._placed_on(view.snapshot)
         is_new = ~view.marked[files] | (placed.kept[files] == MISSING)
         self._change_marks(Action.MARK, view, rows[is_new], kept[is_new])
         return int(is_new.sum())
 
-    def unmark(self, view: View, rows: Array) -> None:
+    def unmark(self, view: View, rows: Rows) -> None:
         view = self.current(view)
         self._change_marks(Action.UNMARK, view, rows[view.marked[view.groups.files[rows]]], None)
 
     def unmark_all(self) -> None:
         self._record(Edit(Action.UNMARK, len(self.marks), dict.fromkeys(self.marks)))
 
-    def set_apart(self, view: View, rows: Array) -> None:
+    def set_apart(self, view: View, rows: Rows) -> None:
         """Take these files out of their groups for good, and take their marks off."""
         whole, files = view.unfiltered, view.groups.files[rows]
         is_apart = np.zeros(len(whole.files), bool)
@@ -118,8 +120,8 @@ class Review:
         journal.revert(entry.id)
         self.load()
 
-    def _change_marks(self, action: Action, view: View, rows: Array, kept: Array | None) -> None:
-        placed = self._placed_on(view.groups.snapshot)
+    def _change_marks(self, action: Action, view: View, rows: Rows, kept: Array | None) -> None:
+        placed = self._placed_on(view.snapshot)
         self._record(Edit(action, len(rows), changed_marks(view, placed, rows, kept)))
 
     def _record(self, edit: Edit) -> None:

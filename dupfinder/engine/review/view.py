@@ -1,16 +1,23 @@
-"""The groups as they are shown, and what the safety rule makes of them."""
+"""The groups as they are shown, line by line."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from ..cleanup.safety import Copy, Fault, objection
-from ..records import Match
+from ..cleanup.safety import Copy
+from ..indexes import FileIds, GroupId, GroupIds, Row, Rows
+from ..records import File, Match
 from ..relate.groups import Groups
+from ..relate.relations import Relation
+from ..relate.snapshot import Snapshot
 from ..settings import KeepRule
 from .arrange import Arrangement
 from .keep import Keeper, Merit
+
+_LARGE_GROUP = 300
 
 
 @dataclass(frozen=True)
@@ -22,9 +29,52 @@ class Viewpoint:
     preferred_folder: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class FileLine:
+    """One row. `match`, `distance` and `similarity` are against its group's reference."""
+
+    file: File
+    group: GroupId
+    match: Match
+    distance: int
+    similarity: int
+    is_marked: bool
+    is_protected: bool
+    is_matching: bool  # or else it is shown only to compare
+
+
+@dataclass(frozen=True, slots=True)
+class GroupLine:
+    files: int
+    size: int
+    keep: Row
+    why: Merit
+    are_different_documents: bool  # the same words around other numbers
+
+
+class BriefLine(NamedTuple):
+    """As much of a row as can be had quickly for all of them."""
+
+    group: GroupId
+    path: str
+    size: int
+    match: Match
+    similarity: int
+    is_protected: bool
+
+
+class MarkTotals(NamedTuple):
+    files: int  # that a clean-up would move
+    size: int
+    others: int  # hidden or filtered out
+
+
 @dataclass(frozen=True, eq=False)
 class View:
-    """What is shown. Only this is exported, and only its matching rows are acted on."""
+    """What is shown. Only this is exported, and only its matching rows are acted on.
+
+    The fields are columns, for the engine. The front ends use the methods, which give records.
+    """
 
     groups: Groups
     matching: Array  # for each row, whether it passes the filters itself
@@ -33,13 +83,91 @@ class View:
     dismissed: int  # how many files the decisions leave without a group
     decisions: frozenset[int]  # their ids
     protecting: frozenset[str]  # the protected folders that hold some file of the snapshot
-    _suggestions: dict[int, tuple[int, Merit]] = field(default_factory=dict, init=False)
+    _group_lines: dict[GroupId, GroupLine] = field(default_factory=dict, init=False)
 
-    def suggestion(self, group: int) -> tuple[int, Merit]:
-        """The row to keep, and why."""
-        if group not in self._suggestions:
-            self._suggestions[group] = self.keeper.suggest(self.groups, group)
-        return self._suggestions[group]
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.groups.snapshot
+
+    @property
+    def row_count(self) -> int:
+        return len(self.groups.files)
+
+    def file(self, row: Row) -> FileLine:
+        groups, file = self.groups, self.groups.files[row]
+        return FileLine(
+            file=self.snapshot.file(file),
+            group=self.group_of(row),
+            match=Match(groups.match[row]),
+            distance=int(groups.distance[row]),
+            similarity=int(groups.similarity[row]),
+            is_marked=bool(self.marked[file]),
+            is_protected=bool(self.keeper.protected[file]),
+            is_matching=bool(self.matching[row]),
+        )
+
+    def group(self, group: GroupId) -> GroupLine:
+        if group not in self._group_lines:
+            rows = self.groups.rows(group)
+            sizes = self.snapshot.files.stats["size"][self.groups.files[rows]]
+            keep, why = self.keeper.suggest(self.groups, group)
+            differ = bool((self.groups.match[rows][1:] == Match.NUMBERS_DIFFER).all())
+            self._group_lines[group] = GroupLine(len(sizes), int(sizes.sum()), keep, why, differ)
+        return self._group_lines[group]
+
+    def brief_lines(self) -> Iterator[BriefLine]:
+        groups, table = self.groups, self.snapshot.files
+        return map(
+            BriefLine,
+            groups.group_of_row.tolist(),
+            map(table.paths.__getitem__, groups.files.tolist()),
+            table.stats["size"][groups.files].tolist(),
+            map(list(Match).__getitem__, groups.match.tolist()),
+            groups.similarity.tolist(),
+            self.keeper.protected[groups.files].tolist(),
+        )
+
+    def relation(self, first: Row, second: Row) -> Relation | None:
+        return self.snapshot.relation(self.groups.files[first], self.groups.files[second])
+
+    def prepare(self) -> None:
+        """Work out now what would take too long while the window paints."""
+        _ = self.snapshot.histogram, self.snapshot.counts, self.groups.row_of_file
+        for group in np.flatnonzero(self.groups.sizes > _LARGE_GROUP).tolist():
+            self.group(GroupId(group))
+
+    # Finding one's way among the rows.
+
+    def path(self, row: Row) -> str:
+        return self.groups.path(row)
+
+    def paths(self, group: GroupId) -> list[str]:
+        files = self.groups.files[self.groups.rows(group)].tolist()
+        return list(map(self.snapshot.files.paths.__getitem__, files))
+
+    def row_of(self, path: str) -> Row | None:
+        return self.groups.row_of(path)
+
+    def row_at(self, group: GroupId, place: int) -> Row:
+        """The reference is at place 0."""
+        return Row(self.groups.rows(group).start + place)
+
+    def files_in(self, group: GroupId) -> int:
+        return int(self.groups.sizes[group])
+
+    def group_of(self, row: Row) -> GroupId:
+        return GroupId(int(self.groups.group_of_row[row]))
+
+    def groups_of(self, rows: Rows) -> GroupIds:
+        return self.groups.group_of_row[rows]
+
+    def rows_in(self, groups: GroupIds) -> Rows:
+        return self.groups.rows_in(groups)
+
+    def matching_among(self, rows: Rows) -> Rows:
+        return rows[self.matching[rows]]
+
+    # Marks.
 
     @property
     def marked(self) -> Array:
@@ -47,56 +175,36 @@ class View:
         return self.keeper.marked
 
     @property
-    def rows_to_move(self) -> Array:
+    def rows_to_move(self) -> Rows:
         """The marked rows that pass the filters."""
-        return np.flatnonzero(self.marked[self.groups.files] & self.matching)
+        return Rows(np.flatnonzero(self.marked[self.groups.files] & self.matching))
 
-    def copies(self, files: Array) -> list[Copy]:
-        table = self.groups.snapshot.files
+    @property
+    def shows_marks(self) -> bool:
+        return bool(self.marked[self.groups.files].any())
+
+    @property
+    def has_marks(self) -> bool:
+        return bool(self.marked.any())
+
+    def mark_totals(self) -> MarkTotals:
+        files = self.groups.files[self.rows_to_move]
+        size = int(self.snapshot.files.stats["size"][files].sum())
+        return MarkTotals(len(files), size, int(self.marked.sum()) - len(files))
+
+    def markable(self, rows: Rows) -> Rows:
+        """Those that are neither marked nor protected."""
+        return rows[~(self.marked | self.keeper.protected)[self.groups.files[rows]]]
+
+    def show_marks(self, rows: Rows, marked: bool) -> None:
+        """Only for the look of it, until the review has made the change and gives a new view."""
+        files = self.groups.files[rows]
+        self.marked[files] = marked & ~self.keeper.protected[files]
+
+    def flags_for(self, paths: Iterable[str]) -> Array:
+        """What `marked` would be if just these files were."""
+        return self.snapshot.files.within(paths)
+
+    def copies(self, files: FileIds) -> list[Copy]:
+        table = self.snapshot.files
         return list(map(Copy, map(table.paths.__getitem__, files.tolist()), table.digests(files)))
-
-    def spare(self, loosest: Match) -> tuple[Array, Array]:
-        """What a bulk rule may mark: the rows, and the file that each relies on."""
-        rows, kept = self.keeper.surplus(self.groups, loosest, self.matching)
-        facts = Scanned(self, rows)
-        pairs = zip(self.copies(self.groups.files[rows]), self.copies(kept), strict=True)
-        allowed = np.array([objection(item, other, facts) is None for item, other in pairs], bool)
-        return rows[allowed], kept[allowed]
-
-
-class Scanned:
-    """The safety rule's facts for the groups of some rows. They leave, as the marked ones do."""
-
-    def __init__(self, view: View, rows: Array) -> None:
-        groups, self._table = view.groups, view.groups.snapshot.files
-        leaving = view.marked.copy()
-        leaving[groups.files[rows]] = True
-        around = groups.rows_beside(rows)
-        files = groups.files[around]
-        paths = self._table.take(files).paths
-        self._digests = dict(zip(paths, self._table.digests(files), strict=True))
-        self._groups: dict[str, int] = dict(
-            zip(paths, groups.group_of_row[around].tolist(), strict=True)
-        )
-        self._protected = set(self._table.take(files[view.keeper.protected[files]]).paths)
-        self._leaving = set(self._table.take(np.flatnonzero(leaving)).paths)
-
-    def is_protected(self, path: str) -> bool:
-        return path in self._protected
-
-    def is_leaving(self, path: str) -> bool:
-        return path in self._leaving
-
-    def fault(self, copy: Copy) -> Fault | None:
-        if self._digests.get(copy.path) == copy.digest:
-            return None
-        if (file := self._table.find(copy.path)) is None:
-            return Fault.GONE
-        return None if self._table.digest(file) == copy.digest else Fault.CHANGED
-
-    def are_one_file(self, item: Copy, kept: Copy) -> bool:
-        # A scan groups only the first name of a file.
-        return item.path == kept.path
-
-    def are_apart(self, item: Copy, kept: Copy) -> bool:
-        return self._groups[item.path] != self._groups.get(kept.path)

@@ -4,17 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from ...engine import (
     Arrangement,
-    Array,
     Entry,
     Match,
     Plan,
     Preferences,
     Review,
+    Rows,
     Snapshot,
     View,
     Viewpoint,
@@ -26,8 +25,6 @@ from .lanes import Lane
 
 Outcome = TypeVar("Outcome")
 
-# A suggestion for a larger group takes too long to work out while painting.
-_LARGE_GROUP = 300
 _MOST_FRESH = 5000
 
 
@@ -55,7 +52,7 @@ class Reviewer(QObject):
     @property
     def is_behind(self) -> bool:
         """Whether a snapshot has come that is not on screen yet."""
-        return self._snapshot is not (self.view.groups.snapshot if self.view else None)
+        return self._snapshot is not (self.view.snapshot if self.view else None)
 
     def show(self, snapshot: Snapshot | None) -> None:
         self._snapshot = snapshot
@@ -71,11 +68,9 @@ class Reviewer(QObject):
             self.arrangement = arrangement
             self._regroup()
 
-    def set_marks(self, rows: Array, marked: bool) -> None:
+    def set_marks(self, rows: Rows, marked: bool) -> None:
         if view := self.view:
-            files = view.groups.files[rows]
-            # Shown at once. What the thread then makes of it has the last word.
-            view.marked[files] = marked & ~view.keeper.protected[files]
+            view.show_marks(rows, marked)
             self.marks_changed.emit()
             change = self._review.mark if marked else self._review.unmark
             self._edit(lambda: change(view, rows))
@@ -95,7 +90,7 @@ class Reviewer(QObject):
         else:
             self._edit(self._review.unmark_all)
 
-    def set_apart(self, rows: Array) -> None:
+    def set_apart(self, rows: Rows) -> None:
         if view := self.view:
             self._edit(lambda: self._review.set_apart(view, rows))
 
@@ -144,10 +139,7 @@ class Reviewer(QObject):
 
         def job() -> tuple[View, list[str]]:
             view = self._review.view(snapshot, viewpoint)
-            # Worked out here and remembered, so that the window's thread need not.
-            _ = snapshot.histogram, snapshot.counts, view.groups.row_of_file
-            for group in np.flatnonzero(view.groups.sizes > _LARGE_GROUP).tolist():
-                view.suggestion(group)
+            view.prepare()
             before, self._last = self._last, (generation, snapshot)
             is_update = before and before[0] == generation and before[1] is not snapshot
             return view, new_duplicates(before[1], view.groups) if before and is_update else []

@@ -80,7 +80,7 @@ class Commands(QObject):
         view, rows = self._reviewer.view, self._tree.rows_to_set_apart()
         if view and len(rows):
             self._reviewer.set_apart(rows)
-            names = files_text(len(rows)) if len(rows) > 1 else name_of(view.groups.path(rows[0]))
+            names = files_text(len(rows)) if len(rows) > 1 else name_of(view.path(rows[0]))
             text = self.tr("Set apart as not duplicates: {}.").format(names)
             self._strip.say(text, self.tr("Review…"), self.review_decisions)
 
@@ -101,7 +101,7 @@ class Commands(QObject):
     def copy_path(self) -> None:
         if view := self._reviewer.view:
             rows = self._tree.selected_rows().tolist()
-            paths = [view.groups.path(row) for row in rows] or [self._tree.current_path() or ""]
+            paths = [view.path(row) for row in rows] or [self._tree.current_path() or ""]
             QApplication.clipboard().setText("\n".join(map(printable, paths)))
 
     def export(self) -> None:
@@ -123,7 +123,7 @@ class Commands(QObject):
         separator = SEPARATORS[names.index(kind if kind in names else usual)]
         self._config.change(separator=separator)
         marked, text = view.marked.copy(), self.tr("Exported {} to {}.")
-        text = text.format(files_text(len(view.groups.files)), name_of(path))
+        text = text.format(files_text(view.row_count), name_of(path))
         self.lane.submit(
             lambda: save_report(path, view.groups, marked, separator),
             lambda _: self._strip.say(text, self.tr("Open"), lambda: desktop.open_path(path)),
@@ -134,15 +134,14 @@ class Commands(QObject):
 
     def skipped(self) -> None:
         if view := self._reviewer.view:
-            SkippedDialog(self._window, view.groups.snapshot, self.edit_exclusions).open()
+            SkippedDialog(self._window, view.snapshot, self.edit_exclusions).open()
 
     def edit_exclusions(self) -> None:
         SettingsDialog(self._window, self._config, at_files=True).open()
 
     def why(self) -> None:
         if (view := self._reviewer.view) and (pair := self._tree.pair()):
-            left, right = view.groups.files[list(pair)].tolist()
-            WhyDialog(self._window, view.groups, left, right).open()
+            WhyDialog(self._window, view, *pair).open()
 
     def about(self) -> None:
         text = self.tr(

@@ -42,12 +42,11 @@ class Notifier(QObject):
 
     def _announce(self) -> None:
         view, burst, self._burst = self._reviewer.view, self._burst, {}
-        rows = [row for path in burst if view and (row := view.groups.row_of(path)) is not None]
+        rows = [row for path in burst if view and (row := view.row_of(path)) is not None]
         if not view or not rows:
             return
-        groups, self._named = view.groups, view.groups.path(rows[0])
-        own = groups.rows(groups.group_of_row[rows[0]])
-        others = [groups.path(row) for row in range(own.start, own.stop) if row != rows[0]]
+        self._named = view.path(rows[0])
+        others = [path for path in view.paths(view.group_of(rows[0])) if path != self._named]
         other = min(others, key=burst.__contains__)
         title = self.tr("{:,} new duplicates").format(len(rows))
         text = self.tr("{} duplicates {}").format(name_of(self._named), name_of(other))

@@ -1,12 +1,10 @@
 """The files that were not compared as text, by reason."""
 
-import os
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from ...engine import Array, Snapshot, Status
+from ...engine import FileId, Snapshot, Status
 from ..widgets.basic import button, column, label, row
 from ..widgets.labels import short_path, status_text
 from .base import Dialog, Table
@@ -19,7 +17,7 @@ class SkippedDialog(Dialog):
         super().__init__(parent, self.tr("Files not compared as text"), 860, 460)
         self._snapshot = snapshot
         self._statuses = [status for status in snapshot.counts if status != Status.TEXT]
-        self._files: Array = np.empty(0, np.int64)
+        self._files: list[FileId] = []
         self.reasons = QListWidget()
         self.reasons.setSpacing(2)
         self.reasons.setAccessibleName(self.tr("Reasons"))
@@ -48,10 +46,9 @@ class SkippedDialog(Dialog):
         self.meaning.setText(f"{self._meanings()[status]} {outcome}")
 
     def _cells(self, at: int) -> list[str]:
-        table, file = self._snapshot.files, int(self._files[at])
-        error = int(table.contents["error"][file])
-        path = short_path(table.paths[file], self._snapshot.roots)
-        return [f"{path} ({os.strerror(error)})" if error else path]
+        file = self._snapshot.file(self._files[at])
+        path = short_path(file.path, self._snapshot.roots)
+        return [f"{path} ({file.error})" if file.error else path]
 
     def _meanings(self) -> dict[Status, str]:
         return {

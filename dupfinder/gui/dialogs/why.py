@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from ...engine import Array, Explanation, Groups, Match, NoText, explain
+from ...engine import Array, Explanation, Match, NoText, Row, View, explain
 from ..app.lanes import ProcessLane
 from ..widgets import theme
 from ..widgets.basic import STRETCH, column, label, row
@@ -37,37 +37,38 @@ class _BitGrid(QWidget):
 
 
 class WhyDialog(Dialog):
-    def __init__(self, parent: QWidget, groups: Groups, left: int, right: int) -> None:
+    def __init__(self, parent: QWidget, view: View, left: Row, right: Row) -> None:
         super().__init__(parent, self.tr("Why do these match?"), 780, 600)
-        snapshot, match = groups.snapshot, groups.snapshot.match_of(left, right)
+        snapshot, threshold = view.snapshot, view.groups.threshold
+        files, relation = (view.file(left).file, view.file(right).file), view.relation(left, right)
+        prints = [found for file in files if (found := snapshot.fingerprint(file.id))]
+        match = relation.match if relation else None
         title = label(match_name(match) if match else self.tr("No match"), "title")
         meaning = label(match_meaning(match) if match else "", "muted", wrap=True)
-        if not (snapshot.has_fingerprint(left) and snapshot.has_fingerprint(right)):
+        if not relation or len(prints) < 2:
             note = self.tr("There is no text, or too little, for fingerprints to be compared.")
             self.fill(title, meaning, label(note, wrap=True), STRETCH)
             self.adjustSize()
             return
 
-        _, distance, similarity = snapshot.compare(np.array([left]), np.array([right]))
-        prints = snapshot.pairs.fingerprints[snapshot.classes.of_file[[left, right]]]
-        bits = np.unpackbits(prints.view(np.uint8), axis=1)
-        paths = snapshot.files.paths[left], snapshot.files.paths[right]
+        bits = [np.unpackbits(np.frombuffer(own, np.uint8)) for own in prints]
+        paths = [file.path for file in files]
         grids, names = [], [short_path(path, snapshot.roots) for path in paths]
         for own, text in zip(bits, names, strict=True):
             name = ElidedLabel("strong")
             name.unlike = names
             name.setText(text)
             grids.append(column(name, _BitGrid(own, bits[0] != bits[1]), spacing=4))
-        if match and match >= Match.NUMBERS_DIFFER and distance[0] > groups.threshold:
+        if match and match >= Match.NUMBERS_DIFFER and relation.distance > threshold:
             title.setText(self.tr("Further apart than the slider allows"))
         self.distance = label(wrap=True)
         self.distance.setText(
             self.tr(
                 "A fingerprint sums up a text's phrases, so like texts have like fingerprints. "
                 "These differ in {} of {} bits (their Hamming distance), and the slider allows {}."
-            ).format(distance[0], bits.shape[1], groups.threshold)
+            ).format(relation.distance, len(bits[0]), threshold)
         )
-        self._estimate = self.tr("Overlap of phrases: {}% estimated").format(similarity[0])
+        self._estimate = self.tr("Overlap of phrases: {}% estimated").format(relation.similarity)
         self.overlap = label(self.tr("{}; counting…").format(self._estimate), "strong", wrap=True)
         self._heaviest: list[tuple[str, float, int]] = []
         titles = [

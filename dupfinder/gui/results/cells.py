@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from PySide6.QtCore import QCoreApplication, QDate, QLocale
 
-from ...engine import Match, SortKey, Status, View, local_time, printable, size_text
+from ...engine import FileLine, GroupId, Match, Row, SortKey, Status, View, printable, size_text
 from ..widgets.labels import files_text, match_meaning, match_name, name_of, short_path
 
 translate = QCoreApplication.translate
@@ -52,56 +52,57 @@ def headings() -> list[tuple[str, str]]:
     ]
 
 
-def group_cells(view: View, group: int) -> tuple[str, str, str]:
+def group_cells(view: View, group: GroupId) -> tuple[str, str, str]:
     """Its title, its size, and what to keep."""
-    groups = view.groups
-    rows = groups.rows(group)
-    size = size_text(groups.snapshot.files.stats["size"][groups.files[rows]].sum())
-    keep, why = view.suggestion(group)
-    advice = translate("Cells", "Keep {}: {}").format(name_of(groups.path(keep)), why)
-    if are_different_documents(view, group):
+    line = view.group(group)
+    advice = translate("Cells", "Keep {}: {}").format(name_of(view.path(line.keep)), line.why)
+    if line.are_different_documents:
         advice = translate("Cells", "Different documents: the same words around other numbers")
-    return name_of(groups.path(rows.start)), f"{files_text(rows.stop - rows.start)}, {size}", advice
+    title = name_of(view.path(view.row_at(group, 0)))
+    return title, f"{files_text(line.files)}, {size_text(line.size)}", advice
 
 
-def are_different_documents(view: View, group: int) -> bool:
-    return bool((view.groups.match[view.groups.rows(group)][1:] == Match.NUMBERS_DIFFER).all())
-
-
-def file_cells(view: View, row: int) -> list[str]:
-    groups, snapshot = view.groups, view.groups.snapshot
-    file, match = int(groups.files[row]), Match(groups.match[row])
-    stat, content = snapshot.files.stats[file], snapshot.files.contents[file]
-    day = local_time(stat["modified"])
+def file_cells(view: View, line: FileLine) -> list[str]:
+    file, day = line.file, line.file.modified
     return [
-        name_of(groups.path(row)),
-        match_name(match),
-        f"{groups.similarity[row]}%" if match else "",
-        str(groups.distance[row]) if match else "",
-        folder_cell(view, row),
+        name_of(file.path),
+        match_name(line.match),
+        f"{line.similarity}%" if line.match else "",
+        str(line.distance) if line.match else "",
+        folder_cell(view, file.path),
         QLocale().toString(QDate(day.year, day.month, day.day), "d MMM yyyy"),
-        size_text(stat["size"]),
-        f"{content['words']:,}" if content["status"] == Status.TEXT else "",
+        size_text(file.size),
+        f"{file.words:,}" if file.status == Status.TEXT else "",
     ]
 
 
-def folder_cell(view: View, row: int) -> str:
-    return short_path(os.path.dirname(view.groups.path(row)), view.groups.snapshot.roots)
+def folder_cell(view: View, path: str) -> str:
+    return short_path(os.path.dirname(path), view.snapshot.roots)
 
 
-def file_tip(view: View, row: int, column: int) -> str:
-    groups = view.groups
-    stat = groups.snapshot.files.stats[groups.files[row]]
+def file_tip(view: View, row: Row, column: int) -> str:
+    line = view.file(row)
     if column in (Column.MATCH, Column.SIMILARITY, Column.DISTANCE):
-        return match_meaning(Match(groups.match[row]))
+        return "\n".join([match_meaning(line.match), *_shares(view, row)])
     if column == Column.MODIFIED:
-        return local_time(stat["modified"]).isoformat(" ")
+        return line.file.modified.isoformat(" ")
     if column == Column.SIZE:
-        return translate("Cells", "{:,} bytes").format(stat["size"])
-    if view.keeper.protected[groups.files[row]]:
-        note = translate("Cells", "It is in a protected folder, and cannot be marked.")
-        return f"{printable(groups.path(row))}\n{note}"
-    if not view.matching[row]:
-        note = translate("Cells", "It does not match the filter, and is shown only to compare.")
-        return f"{printable(groups.path(row))}\n{note}"
-    return printable(groups.path(row))
+        return translate("Cells", "{:,} bytes").format(line.file.size)
+    notes = [printable(line.file.path)]
+    if line.is_protected:
+        notes.append(translate("Cells", "It is in a protected folder, and cannot be marked."))
+    elif not line.is_matching:
+        notes.append(
+            translate("Cells", "It does not match the filter, and is shown only to compare.")
+        )
+    return "\n".join(notes)
+
+
+def _shares(view: View, row: Row) -> list[str]:
+    relation = view.relation(row, view.row_at(view.group_of(row), 0))
+    if not relation or relation.match <= Match.SAME_TEXT:
+        return []
+    text = translate(
+        "Cells", "About {}% of its phrases are in the reference, and {}% of the reference's in it."
+    )
+    return [text.format(relation.first_in_second, relation.second_in_first)]

@@ -92,7 +92,7 @@ class FolderList(QListWidget):
 
     def _state(self, folder: str) -> tuple[str, str]:
         state, view = self._scanner.states.get(folder), self._reviewer.view
-        if not state and view and folder in view.groups.snapshot.offline:
+        if not state and view and folder in view.snapshot.offline:
             state = FolderState.OFFLINE
         return {
             None: ("", ""),

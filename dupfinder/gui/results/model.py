@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
-from ...engine import View
+from ...engine import GroupId, Row, Rows, View
 from ..app.reviewer import Reviewer
 from ..widgets.labels import tooltip
 from . import cells
@@ -46,26 +46,25 @@ class GroupModel(QStandardItemModel):
         self.view, self.fetched = view, np.zeros(len(view.groups) if view else 0, bool)
         self.setRowCount(len(self.fetched))
 
-    def row_of(self, index: Index) -> int | None:
-        """The index's row of the view's groups, or None for a group's own line."""
-        group = index.parent().row()
-        return (
-            int(self.view.groups.bounds[group]) + index.row() if self.view and group >= 0 else None
-        )
+    def row_of(self, index: Index) -> Row | None:
+        """The index's row of the view, or None for a group's own line."""
+        if not self.view or not index.parent().isValid():
+            return None
+        return self.view.row_at(self.group_of(index), index.row())
 
-    def group_of(self, index: Index) -> int:
-        return index.parent().row() if index.parent().isValid() else index.row()
+    def group_of(self, index: Index) -> GroupId:
+        return GroupId(index.parent().row() if index.parent().isValid() else index.row())
 
-    def index_of(self, row: int) -> QModelIndex:
+    def index_of(self, row: Row) -> QModelIndex:
         assert self.view
-        group = int(self.view.groups.group_of_row[row])
+        group = self.view.group_of(row)
         self.fetch(group)
-        return self.index(row - int(self.view.groups.bounds[group]), 0, self.index(group, 0))
+        return self.index(row - self.view.row_at(group, 0), 0, self.index(group, 0))
 
-    def fetch(self, group: int) -> None:
+    def fetch(self, group: GroupId) -> None:
         if self.view and not self.fetched[group]:
             self.fetched[group] = True
-            size, item = int(self.view.groups.sizes[group]), QStandardItem()
+            size, item = self.view.files_in(group), QStandardItem()
             files = [QStandardItem() for _ in range(min(size, _ITEMS_IN_A_GROUP))]
             for file in files:
                 file.setFlags(_FILE_FLAGS)
@@ -79,7 +78,7 @@ class GroupModel(QStandardItemModel):
 
     def fetchMore(self, parent: Index) -> None:
         if self.canFetchMore(parent):
-            self.fetch(parent.row())
+            self.fetch(self.group_of(parent))
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         view = self.view
@@ -88,24 +87,26 @@ class GroupModel(QStandardItemModel):
         row, column = self.row_of(index), index.column()
         if row is None:
             if role == Role.ToolTipRole:
-                return tooltip("\n".join(cells.group_cells(view, index.row())))
+                return tooltip("\n".join(cells.group_cells(view, self.group_of(index))))
             if role == Role.DisplayRole and column == Column.NAME:
-                return "{}: {}. {}".format(*cells.group_cells(view, index.row()))
+                return "{}: {}. {}".format(*cells.group_cells(view, self.group_of(index)))
         elif role == Role.DisplayRole:
-            return cells.file_cells(view, row)[column]
+            return cells.file_cells(view, view.file(row))[column]
         elif role == Role.ToolTipRole:
             return tooltip(cells.file_tip(view, row, column))
         elif role == Role.CheckStateRole and column == Column.NAME:
-            file = view.groups.files[row]
-            if not view.keeper.protected[file]:
-                return Qt.CheckState.Checked if view.marked[file] else Qt.CheckState.Unchecked
+            line = view.file(row)
+            if not line.is_protected:
+                return Qt.CheckState.Checked if line.is_marked else Qt.CheckState.Unchecked
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         row = self.row_of(index)
         if row is None or role != Role.CheckStateRole:
             return False
-        self._reviewer.set_marks(np.array([row]), Qt.CheckState(value) == Qt.CheckState.Checked)
+        self._reviewer.set_marks(
+            Rows(np.array([row])), Qt.CheckState(value) == Qt.CheckState.Checked
+        )
         return True
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:

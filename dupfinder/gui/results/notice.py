@@ -52,7 +52,7 @@ class Notice(QFrame):
             )
 
     def _nothing_found(self, view: View) -> None:
-        actions, now, snapshot = self._actions, self._config.now, view.groups.snapshot
+        actions, now, snapshot = self._actions, self._config.now, view.snapshot
         text, by_bytes, skipped = snapshot.totals
         title = self.tr("No duplicates found")
         lines = [
@@ -61,7 +61,7 @@ class Notice(QFrame):
             )
         ]
         offers: list[Offer] = [(self.tr("Add another folder"), actions.add_folder.trigger)]
-        if looser := int(snapshot.histogram[now.threshold + 1 :].sum()):
+        if looser := sum(snapshot.histogram[now.threshold + 1 :]):
             lines.append(
                 self.tr("With a looser setting, {} would match.").format(files_text(looser))
             )

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QCoreApplication, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
-from ...engine import Match, View
+from ...engine import GroupId, Match, Row, View
 from ..widgets import theme
 from ..widgets.elide import elide
 from ..widgets.labels import name_of
@@ -19,7 +19,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def paint_group(
-    painter: QPainter, line: QRect, view: View, group: int, is_open: bool, is_fresh: bool
+    painter: QPainter, line: QRect, view: View, group: GroupId, is_open: bool, is_fresh: bool
 ) -> None:
     colours = theme.colours
     theme.icon("down" if is_open else "right").paint(
@@ -29,7 +29,7 @@ def paint_group(
     title, size, advice = cells.group_cells(view, group)
     bold = QFont(painter.font())
     bold.setWeight(QFont.Weight.DemiBold)
-    advice_colour = colours.warning if cells.are_different_documents(view, group) else colours.muted
+    advice_colour = colours.warning if view.group(group).are_different_documents else colours.muted
     if is_fresh:
         _badge(painter, area, QCoreApplication.translate("Tree", "New"), colours.accent)
     for text, font, colour, share in (
@@ -46,45 +46,37 @@ def paint_group(
 
 
 def paint_file(
-    painter: QPainter, areas: dict[Column, QRect], view: View, row: int, is_fresh: bool
+    painter: QPainter, areas: dict[Column, QRect], view: View, row: Row, is_fresh: bool
 ) -> None:
-    colours, groups, metrics = theme.colours, view.groups, painter.fontMetrics()
-    group, file = int(groups.group_of_row[row]), groups.files[row]
-    own = groups.rows(group)
-    neighbours = {own.start, max(row - 1, own.start), min(row + 1, own.stop - 1)}
-    texts = cells.file_cells(view, row)
-    painter.setOpacity(1 if view.matching[row] else _FILTERED_OUT)
+    colours, metrics, line = theme.colours, painter.fontMetrics(), view.file(row)
+    group, first = view.group(line.group), view.row_at(line.group, 0)
+    beside = {first, max(row - 1, first), min(row + 1, first + group.files - 1)}
+    neighbours = [view.path(Row(other)) for other in beside]
+    texts = cells.file_cells(view, line)
+    painter.setOpacity(1 if line.is_matching else _FILTERED_OUT)
     for column, whole in areas.items():
         area, text, colour = whole.adjusted(_PAD, 0, -_PAD, 0), texts[column], colours.muted
         others: list[str] = []
         if column == Column.NAME:
             area.setLeft(whole.left() + INDENT)
-            _check_box(painter, area, view.marked[file], view.keeper.protected[file])
+            _check_box(painter, area, line.is_marked, line.is_protected)
             area.setLeft(area.left() + BOX_WIDTH)
             if is_fresh:
                 _badge(painter, area, QCoreApplication.translate("Tree", "New"), colours.accent)
-            if _is_suggested(view, group, row):
+            if row == group.keep and not (line.is_marked or group.are_different_documents):
                 _badge(painter, area, QCoreApplication.translate("Tree", "Keep"), colours.good)
-            colour = colours.muted if view.marked[file] else colours.text
-            others = [name_of(groups.path(other)) for other in neighbours]
+            colour = colours.muted if line.is_marked else colours.text
+            others = list(map(name_of, neighbours))
         elif column == Column.FOLDER:
             others = [cells.folder_cell(view, other) for other in neighbours]
         elif column == Column.MATCH:
-            colour = _match_colour(Match(groups.match[row]))
+            colour = _match_colour(line.match)
         font = painter.font()
-        font.setStrikeOut(column == Column.NAME and bool(view.marked[file]))
+        font.setStrikeOut(column == Column.NAME and line.is_marked)
         painter.setFont(font)
         painter.setPen(QColor(colour))
         text = elide(metrics, text, others, area.width())
         painter.drawText(area, _RIGHT if column.is_number else _LEFT, text)
-
-
-def _is_suggested(view: View, group: int, row: int) -> bool:
-    return (
-        view.suggestion(group)[0] == row
-        and not view.marked[view.groups.files[row]]
-        and not cells.are_different_documents(view, group)
-    )
 
 
 def _match_colour(match: Match) -> str:

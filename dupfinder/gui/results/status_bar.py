@@ -43,19 +43,18 @@ class StatusBar(QStatusBar):
             total.setVisible(view is not None)
         if not view:
             return
-        snapshot = view.groups.snapshot
+        totals = view.snapshot.totals
         self.files.setText(
             self.tr("{}: {:,} compared as text, {:,} by bytes only, {:,} skipped").format(
-                files_text(len(snapshot.files)), *snapshot.totals
+                files_text(sum(totals)), *totals
             )
         )
         groups = counted(len(view.unfiltered), self.tr("{} group"), self.tr("{} groups"))
         if len(view.groups) != len(view.unfiltered):
             groups = self.tr("{:,} of {}").format(len(view.groups), groups)
         self.groups.setText(groups)
-        marked = view.groups.files[view.rows_to_move]
-        size = size_text(snapshot.files.stats["size"][marked].sum())
-        marks = self.tr("{:,} marked, {}").format(len(marked), size)
-        if hidden := int(view.marked.sum()) - len(marked):
-            marks = self.tr("{} ({:,} more hidden or filtered out)").format(marks, hidden)
-        self.marks.setText(marks if hidden or len(marked) else self.tr("Nothing marked"))
+        marked = view.mark_totals()
+        marks = self.tr("{:,} marked, {}").format(marked.files, size_text(marked.size))
+        if marked.others:
+            marks = self.tr("{} ({:,} more hidden or filtered out)").format(marks, marked.others)
+        self.marks.setText(marks if view.has_marks else self.tr("Nothing marked"))

@@ -13,6 +13,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QTreeView
 
+from ...engine import GroupId
 from ..app.reviewer import Reviewer
 from .model import GroupModel, Index
 
@@ -69,7 +70,7 @@ class SteadyTree(QTreeView):
         anchors = on_screen = self._anchors()
         was_at = self.groups.group_of(self.currentIndex())
         following = self._line(self.indexBelow(self.currentIndex()))
-        is_update = before and view and before.groups.snapshot is not view.groups.snapshot
+        is_update = before and view and before.snapshot is not view.snapshot
         moves_on = (
             was_at >= 0 and before and view and (is_update or view.dismissed > before.dismissed)
         )
@@ -88,11 +89,7 @@ class SteadyTree(QTreeView):
             self._lost = None if index.isValid() or not view else current
             if view and len(view.groups) and not index.isValid() and (not before or moves_on):
                 # The first results, or the group under review is settled: go on with the next.
-                group = min(max(was_at, 0), len(view.groups) - 1)
-                index, self._lost = (
-                    self._index(_Line(view.groups.path(view.groups.bounds[group] + 1), False)),
-                    None,
-                )
+                index, self._lost = self._index(_Line(self._first_duplicate(was_at), False)), None
                 selected, anchors = [], on_screen
             self._select(index, [*map(self._index, selected)] or [index])
             self._scroll_to(anchors if current or is_update else [])
@@ -100,6 +97,12 @@ class SteadyTree(QTreeView):
             self._restoring = False
         self._fetch_around_screen()
         self.picked.emit()
+
+    def _first_duplicate(self, near: int) -> str:
+        """The path after the reference, in the group that is nearest to this place."""
+        view = self.groups.view
+        assert view
+        return view.path(view.row_at(GroupId(min(max(near, 0), len(view.groups) - 1)), 1))
 
     def _selected_lines(self) -> list[QModelIndex]:
         lines = (
@@ -144,18 +147,18 @@ class SteadyTree(QTreeView):
         if not (view := self.groups.view) or not index.isValid():
             return None
         row = self.groups.row_of(index)
-        first = view.groups.bounds[self.groups.group_of(index)]
-        return _Line(view.groups.path(first if row is None else row), row is None)
+        first = view.row_at(self.groups.group_of(index), 0)
+        return _Line(view.path(first if row is None else row), row is None)
 
     def _index(self, line: _Line) -> QModelIndex:
         view = self.groups.view
-        if not view or (row := view.groups.row_of(line.path)) is None:
+        if not view or (row := view.row_of(line.path)) is None:
             return QModelIndex()
-        self._open_near(int(view.groups.group_of_row[row]))
+        self._open_near(view.group_of(row))
         index = self.groups.index_of(row)
         return index.parent() if line.is_group else index
 
-    def _open_near(self, group: int) -> bool:
+    def _open_near(self, group: GroupId) -> bool:
         """Fetch the pages around a group. Returns whether that added any rows."""
         start, view = max(group // _PAGE - 1, 0) * _PAGE, self.groups.view
         near = (
@@ -166,13 +169,13 @@ class SteadyTree(QTreeView):
         missing = near.start + np.flatnonzero(~self.groups.fetched[near])
         if not view or not len(missing):
             return False
-        rows = (view.groups.row_of(path) for path in self._toggled)
-        toggled = {int(view.groups.group_of_row[row]) for row in rows if row is not None}
+        rows = (view.row_of(path) for path in self._toggled)
+        toggled = {view.group_of(row) for row in rows if row is not None}
         was_restoring, self._restoring = self._restoring, True
         # With a layout pending, expanding only takes a note, and all are laid out once.
         self.scheduleDelayedItemsLayout()
         for one in missing.tolist():
-            self.groups.fetch(one)
+            self.groups.fetch(GroupId(one))
             if self._open_by_default != (one in toggled):
                 self.expand(self.groups.index(one, 0))
         self._restoring = was_restoring
@@ -192,12 +195,10 @@ class SteadyTree(QTreeView):
 
     def _note_toggle(self, index: QModelIndex) -> None:
         if (view := self.groups.view) and not self._restoring:
-            members = view.groups.snapshot.files.take(
-                view.groups.files[view.groups.rows(index.row())]
-            )
-            self._toggled.difference_update(members.paths)
+            paths = view.paths(self.groups.group_of(index))
+            self._toggled.difference_update(paths)
             if self.isExpanded(index) != self._open_by_default:
-                self._toggled.add(members.paths[0])
+                self._toggled.add(paths[0])
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)

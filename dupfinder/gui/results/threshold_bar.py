@@ -85,7 +85,7 @@ class ThresholdBar(QFrame):
         self._reading.setText(self.tr("Identical files only") if now.scan.exact_only else reading)
         self._figures.setText(figures.format(bits, settings.bits, overlap))
         self.slider.setAccessibleDescription(f"{reading}. {self._figures.text()}")
-        self._histogram.counts = view.groups.snapshot.histogram if view else np.zeros(0)
+        self._histogram.counts = np.array(view.snapshot.histogram if view else [])
         self._histogram.update()
 
     def _readings(self) -> list[tuple[float, str]]:

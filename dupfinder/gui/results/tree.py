@@ -9,7 +9,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
-from ...engine import Array
+from ...engine import Array, GroupIds, Row, Rows
 from ..app.reviewer import Reviewer
 from ..widgets import theme
 from .cells import Column
@@ -17,6 +17,7 @@ from .model import Index
 from .row_painter import BOX_WIDTH, INDENT, paint_file, paint_group
 from .steady_tree import SteadyTree
 
+_NO_ROWS = Rows(np.empty(0, np.int64))
 _WIDTHS = {  # in characters; the name and the folder share what is left
     Column.MATCH: 17,
     Column.SIMILARITY: 13,
@@ -49,31 +50,29 @@ class GroupTree(SteadyTree):
             self.setColumnWidth(column, width * self.fontMetrics().averageCharWidth())
         reviewer.marks_changed.connect(self._repaint_marks)
 
-    def selected_rows(self) -> Array:
-        """The selected files, as rows of the view's groups."""
+    def selected_rows(self) -> Rows:
+        """The selected files."""
         if not (view := self.groups.view):
-            return np.empty(0, np.int64)
-        chosen, whole = np.zeros(len(view.groups.files), bool), np.zeros(len(view.groups), bool)
+            return _NO_ROWS
+        chosen = np.zeros(view.row_count, bool)
         for span in self.selectionModel().selection().toList():
             if span.parent().isValid():
-                chosen[view.groups.rows(span.parent().row())][span.top() : span.bottom() + 1] = True
-            else:
-                whole[span.top() : span.bottom() + 1] = True
+                first = view.row_at(self.groups.group_of(span.parent()), span.top())
+                chosen[first : first + span.height()] = True
         # Rows that are not fetched yet lie within the selection all the same.
-        return np.flatnonzero(chosen | (whole & ~self.groups.fetched)[view.groups.group_of_row])
+        unfetched = self._selected_headings() & ~self.groups.fetched
+        chosen[view.rows_in(GroupIds(np.flatnonzero(unfetched)))] = True
+        return Rows(np.flatnonzero(chosen))
 
-    def rows_to_set_apart(self) -> Array:
+    def rows_to_set_apart(self) -> Rows:
         """The selected files. A heading that is selected alone stands for all of its group."""
         if not (view := self.groups.view):
-            return np.empty(0, np.int64)
-        rows, whole = self.selected_rows(), np.zeros(len(view.groups), bool)
-        for span in self.selectionModel().selection().toList():
-            if not span.parent().isValid():
-                whole[span.top() : span.bottom() + 1] = True
-        whole[view.groups.group_of_row[rows]] = False
-        return self._matching(np.union1d(rows, np.flatnonzero(whole[view.groups.group_of_row])))
+            return _NO_ROWS
+        rows, alone = self.selected_rows(), self._selected_headings()
+        alone[view.groups_of(rows)] = False
+        return self._matching(Rows(np.union1d(rows, view.rows_in(GroupIds(np.flatnonzero(alone))))))
 
-    def pair(self) -> tuple[int, int] | None:
+    def pair(self) -> tuple[Row, Row] | None:
         """The rows to compare: two that are selected, or else one and its reference."""
         view, rows, current = self.groups.view, self.selected_rows().tolist(), self.currentIndex()
         if len(rows) == 2:
@@ -81,26 +80,30 @@ class GroupTree(SteadyTree):
         if not view or not self.selectionModel().hasSelection():
             return None
         row = rows[0] if len(rows) == 1 or not current.isValid() else self.groups.row_of(current)
-        group = self.groups.group_of(current) if row is None else view.groups.group_of_row[row]
-        reference = int(view.groups.bounds[group])
-        return reference, reference + 1 if row in (None, reference) else row
+        group = self.groups.group_of(current) if row is None else view.group_of(row)
+        reference = view.row_at(group, 0)
+        return reference, view.row_at(group, 1) if row in (None, reference) else row
 
     def toggle_marks(self) -> None:
         if (view := self.groups.view) and len(rows := self._matching(self.selected_rows())):
-            files = view.groups.files[rows]
-            self._reviewer.set_marks(rows, not (view.marked | view.keeper.protected)[files].all())
+            self._reviewer.set_marks(rows, len(view.markable(rows)) > 0)
 
     def step_group(self, step: int) -> None:
         if (view := self.groups.view) and len(view.groups):
-            group = min(
-                max(self.groups.group_of(self.currentIndex()) + step, 0), len(view.groups) - 1
-            )
-            self.reveal(view.groups.path(view.groups.bounds[group] + 1))
+            self.reveal(self._first_duplicate(self.groups.group_of(self.currentIndex()) + step))
 
-    def _matching(self, rows: Array) -> Array:
+    def _selected_headings(self) -> Array:
+        """A flag for each group."""
+        flags = np.zeros(self.groups.rowCount(), bool)
+        for span in self.selectionModel().selection().toList():
+            if not span.parent().isValid():
+                flags[span.top() : span.bottom() + 1] = True
+        return flags
+
+    def _matching(self, rows: Rows) -> Rows:
         """Those that match the filter. A dimmed row counts only if it was picked for itself."""
         view = self.groups.view
-        return rows[view.matching[rows]] if view and view.matching[rows].any() else rows
+        return matching if view and len(matching := view.matching_among(rows)) else rows
 
     def _repaint_marks(self) -> None:
         self.groups.view = self._reviewer.view
@@ -129,7 +132,7 @@ class GroupTree(SteadyTree):
         in_box = 0 <= at.x() - self.columnViewportPosition(Column.NAME) - INDENT + 4 < BOX_WIDTH
         if not view or row is None or not in_box or event.button() != Qt.MouseButton.LeftButton:
             return False
-        self._reviewer.set_marks(np.array([row]), not view.marked[view.groups.files[row]])
+        self._reviewer.set_marks(Rows(np.array([row])), not view.file(row).is_marked)
         return True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -157,15 +160,16 @@ class GroupTree(SteadyTree):
             painter.fillRect(QRect(0, line.top(), 3, line.height()), QColor(colours.accent))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if row is None:
-            rows, is_open = view.groups.rows(index.row()), self.isExpanded(index)
-            paths = map(view.groups.path, range(rows.start, rows.stop))
-            is_fresh = bool(fresh) and not is_open and any(path in fresh for path in paths)
-            paint_group(painter, line, view, index.row(), is_open, is_fresh)
+            group, is_open = self.groups.group_of(index), self.isExpanded(index)
+            is_fresh = (
+                bool(fresh) and not is_open and not fresh.keys().isdisjoint(view.paths(group))
+            )
+            paint_group(painter, line, view, group, is_open, is_fresh)
         else:
             areas = {
                 column: QRect(self.columnViewportPosition(column), line.top(), width, line.height())
                 for column in Column
                 if (width := self.columnWidth(column))
             }
-            paint_file(painter, areas, view, row, view.groups.path(row) in fresh)
+            paint_file(painter, areas, view, row, view.path(row) in fresh)
         painter.restore()
