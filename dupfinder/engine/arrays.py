@@ -68,3 +68,12 @@ def stretches(starts: Array, lengths: Array) -> Array:
     """The positions of each stretch, one stretch after the other."""
     bounds = bounds_of(lengths)
     return np.asarray(np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1]))
+
+
+def sort_key(*fields: tuple[Array, int]) -> Array:
+    """One number that sorts as these do, the weightiest first. Each is capped to its bits."""
+    key = np.zeros(len(fields[0][0]), np.int64)
+    for values, bits in fields:
+        key <<= bits
+        key |= np.minimum(values.astype(np.int64, copy=False), (1 << bits) - 1)
+    return key

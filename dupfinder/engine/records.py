@@ -13,8 +13,9 @@ import numpy as np
 from .arrays import Array
 from .indexes import FileId, FileIds
 
-# Pairs and sort keys pack a file's number into 24 bits.
-MAX_FILES = 1 << 24
+# Pairs and sort keys pack a file's number into this many bits.
+FILE_BITS = 24
+MAX_FILES = 1 << FILE_BITS
 
 
 class Status(IntEnum):

@@ -15,7 +15,10 @@ words = st.lists(st.sampled_from(["one", "two", "three", "four"]), max_size=7)
 
 def changes(diff):
     left, right = diff.texts
-    return [(left[a:b], right[c:d]) for a, b, c, d in diff.changes.tolist()]
+    return [
+        (left[a:b], right[c:d])
+        for a, b, c, d in zip(*diff.changes[0], *diff.changes[1], strict=True)
+    ]
 
 
 def test_whole_words_and_numbers_are_marked():
@@ -38,9 +41,9 @@ def test_the_figures_are_exact():
 def test_what_is_unmarked_is_common_and_the_count_is_that_of_the_lcs(left, right):
     diff = diff_texts(" ".join(left), "\n".join(right))
     rest = list(diff.texts)
-    for change in diff.changes[::-1].tolist():
-        for side in (0, 1):
-            rest[side] = rest[side][: change[2 * side]] + " " + rest[side][change[2 * side + 1] :]
+    for side, spans in enumerate(diff.changes):
+        for start, stop in zip(spans.starts[::-1], spans.stops[::-1], strict=True):
+            rest[side] = rest[side][:start] + " " + rest[side][stop:]
     assert rest[0].split() == rest[1].split()
     assert diff.words_shared <= LCSseq.similarity(left, right)
     assert [diff.words_shared + only for only in diff.words_only] == [len(left), len(right)]

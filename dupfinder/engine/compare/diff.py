@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,12 +35,32 @@ _CODE_EXTENSIONS = """
 """
 
 
+class Spans(NamedTuple):
+    """Where each change lies in one text. It is empty in a text that only lacks something."""
+
+    starts: Array
+    stops: Array
+
+
+class _Edit(NamedTuple):
+    """A range of tokens on each side."""
+
+    left_start: int
+    left_stop: int
+    right_start: int
+    right_stop: int
+
+    @property
+    def size(self) -> int:
+        return max(self.left_stop - self.left_start, self.right_stop - self.right_start)
+
+
 @dataclass(frozen=True, eq=False)
 class Diff:
     """Pairs hold the left side, then the right."""
 
     texts: tuple[str, str]
-    changes: Array  # a row for each: left start, left stop, right start, right stop
+    changes: tuple[Spans, Spans]
     words_shared: int
     words_only: tuple[int, int]
     is_code: bool
@@ -47,9 +68,13 @@ class Diff:
     is_cut: bool  # whether the texts go on past what is here
 
     @property
+    def change_count(self) -> int:
+        return len(self.changes[0].starts)
+
+    @property
     def percent_same(self) -> int:
         words = 2 * self.words_shared + sum(self.words_only)
-        return min(99, 200 * self.words_shared // max(words, 1)) if len(self.changes) else 100
+        return min(99, 200 * self.words_shared // max(words, 1)) if self.change_count else 100
 
 
 @dataclass(frozen=True)
@@ -76,7 +101,7 @@ def prepare_diffs() -> None:
 
 def lost_text(path: str, kept: str) -> Loss:
     diff = diff_files(path, kept)
-    stretches = [diff.texts[0][start:stop] for start, stop in diff.changes[:, :2].tolist()]
+    stretches = [diff.texts[0][start:stop] for start, stop in zip(*diff.changes[0], strict=True)]
     longest = " ".join(max(stretches, key=len, default="")[: _EXCERPT + 1].split())
     excerpt = longest if len(longest) <= _EXCERPT else longest[:_EXCERPT] + "…"
     return Loss(diff.words_only[0], excerpt, diff.is_cut)
@@ -86,18 +111,20 @@ def diff_texts(left: str, right: str, is_code: bool = False, lines_before: int =
     is_cut = max(len(left), len(right)) > MAX_DIFF_CHARACTERS
     texts = composed(left[:MAX_DIFF_CHARACTERS]), composed(right[:MAX_DIFF_CHARACTERS])
     sides = [_Tokens(text) for text in texts]
-    edits = np.array(_edits(sides[0].tokens, sides[1].tokens), np.int64).reshape(-1, 4)
-    ends = [len(side.tokens) for side in sides]
-    while is_cut and len(edits) and edits[-1, 1::2].tolist() == ends:
-        ends, edits = edits[-1, ::2].tolist(), edits[:-1]  # it only shows where each was cut
-    only = sides[0].words_in(edits[:, :2]), sides[1].words_in(edits[:, 2:])
-    edits = _joined(edits, sides[0])
-    changes = np.hstack([sides[0].offsets(edits[:, :2]), sides[1].offsets(edits[:, 2:])])
+    edits = _edits(sides[0].tokens, sides[1].tokens)
+    ends = len(sides[0].tokens), len(sides[1].tokens)
+    while is_cut and edits and (edits[-1].left_stop, edits[-1].right_stop) == ends:
+        last = edits.pop()  # it only shows where each was cut
+        ends = last.left_start, last.right_start
+    on_left, on_right = _spans(edits)
+    only = sides[0].words_in(on_left), sides[1].words_in(on_right)
+    on_left, on_right = _spans(_joined(edits, sides[0]))
+    changes = sides[0].offsets(on_left), sides[1].offsets(on_right)
     shared = int(sides[0].words_before[-1]) - only[0]
     return Diff(texts, changes, shared, only, is_code, lines_before, is_cut)
 
 
-def _edits(left: list[str], right: list[str]) -> list[tuple[int, ...]]:
+def _edits(left: list[str], right: list[str]) -> list[_Edit]:
     """The ranges of tokens that are not in a longest common subsequence.
 
     That takes quadratic time and memory, so it is sought only between the long equal runs of a
@@ -105,18 +132,19 @@ def _edits(left: list[str], right: list[str]) -> list[tuple[int, ...]]:
     """
     from rapidfuzz.distance import Indel, Levenshtein
 
-    edits: list[tuple[int, ...]] = []
-    rough: list[tuple[int, ...]] = []
+    edits: list[_Edit] = []
+    rough: list[_Edit] = []
     end = ("equal", 0, _ANCHOR, 0, _ANCHOR)
     for tag, *ranges in (*Levenshtein.opcodes(left, right, score_hint=32).as_list(), end):
         if tag != "equal":
-            rough.append(tuple(map(int, ranges)))
+            rough.append(_Edit._make(ranges))
         elif rough and int(ranges[1]) - int(ranges[0]) >= _ANCHOR:
-            a, a_stop, b, b_stop = rough[0][0], rough[-1][1], rough[0][2], rough[-1][3]
+            a, b = rough[0].left_start, rough[0].right_start
+            a_stop, b_stop = rough[-1].left_stop, rough[-1].right_stop
             if 1 < (a_stop - a) * (b_stop - b) <= _MOST_CELLS:
                 steps = Indel.opcodes(left[a:a_stop], right[b:b_stop]).as_list()
                 rough = [
-                    (a + i, a + j, b + k, b + m) for tag, i, j, k, m in steps if tag != "equal"
+                    _Edit(a + i, a + j, b + k, b + m) for tag, i, j, k, m in steps if tag != "equal"
                 ]
             edits += rough
             rough = []
@@ -134,30 +162,32 @@ class _Tokens:
     def in_one_line(self, start: int, stop: int) -> bool:
         return "\n" not in "".join(self._spaces[start : stop + 1])
 
-    def words_in(self, ranges: Array) -> int:
-        return int(np.diff(self.words_before[ranges]).sum())
+    def words_in(self, spans: Spans) -> int:
+        return int((self.words_before[spans.stops] - self.words_before[spans.starts]).sum())
 
-    def offsets(self, ranges: Array) -> Array:
+    def offsets(self, spans: Spans) -> Spans:
         """Token ranges as character ranges. An empty one lies at the end of the token before."""
-        stops = self._stops[ranges[:, 1]]
-        return np.column_stack([np.minimum(self._starts[ranges[:, 0]], stops), stops])
+        stops = self._stops[spans.stops]
+        return Spans(np.minimum(self._starts[spans.starts], stops), stops)
 
 
-def _joined(edits: Array, left: _Tokens) -> Array:
+def _spans(edits: list[_Edit]) -> tuple[Spans, Spans]:
+    left_starts, left_stops, right_starts, right_stops = np.array(edits, np.int64).reshape(-1, 4).T
+    return Spans(left_starts, left_stops), Spans(right_starts, right_stops)
+
+
+def _joined(edits: list[_Edit], left: _Tokens) -> list[_Edit]:
     """Join edits that touch, and rewritten stretches that only a chance word or two divides."""
-    joined: list[list[int]] = []
-    for edit in edits.tolist():
-        if joined:
-            last = joined[-1]
-            gap = edit[0] - last[1]
-            sizes = (max(one[1] - one[0], one[3] - one[2]) for one in (last, edit))
-            if not gap or (
-                gap <= 2 and min(sizes) > 2 * gap and left.in_one_line(last[1], edit[0])
-            ):
-                last[1], last[3] = edit[1], edit[3]
-                continue
-        joined.append(edit)
-    return np.array(joined, np.int64).reshape(-1, 4)
+    joined = edits[:1]
+    for edit in edits[1:]:
+        last = joined[-1]
+        gap = edit.left_start - last.left_stop
+        is_chance = gap <= 2 and min(last.size, edit.size) > 2 * gap
+        if not gap or (is_chance and left.in_one_line(last.left_stop, edit.left_start)):
+            joined[-1] = _Edit(last.left_start, edit.left_stop, last.right_start, edit.right_stop)
+        else:
+            joined.append(edit)
+    return joined
 
 
 def _window(*streams: Iterator[str]) -> tuple[list[str], int]:

@@ -19,9 +19,11 @@ from .pairs import DISTANCE_SHIFT, FIRST_SHIFT, SECOND_SHIFT, TEXT_MASK, Pairs
 _GROUP, _NEXT, _LAST, _SIZE, _CENTRE, _FARTHEST, _REFUSED, _REFUSED_SIZE = range(8)
 
 # Up to this size every member of a union is tried as its centre. A larger group instead moves
-# its centre to the middle each time it has doubled.
+# its centre to the middle each time its size passes a power of two.
 _EXHAUSTIVE = 64
 _SAMPLE = 24
+
+RANK_BITS = 44
 
 
 def find_centres(pairs: Pairs, threshold: int, copies: Array, rank: Array) -> Array:
@@ -56,7 +58,7 @@ def _gather(
                 size = state[a, _SIZE]
                 _absorb(state, a, b)
                 state[a, _CENTRE] = centre
-                if state[a, _SIZE] >= _EXHAUSTIVE // 2 and state[a, _SIZE] ^ size > size:
+                if state[a, _SIZE] >= max(_EXHAUSTIVE // 2, _next_power_of_two(size)):
                     _recentre(state, prints, threshold, rank, a)
             elif turn < 2:
                 pairs[refused] = pairs[at]
@@ -66,6 +68,14 @@ def _gather(
     for text in range(len(state)):
         if state[text, _GROUP] == text and state[text, _SIZE] > 1:
             _recentre(state, prints, threshold, rank, np.int64(text))
+
+
+@helper
+def _next_power_of_two(size: Any) -> int:
+    power = 1
+    while power <= size:
+        power *= 2
+    return power
 
 
 @helper
@@ -132,7 +142,7 @@ def _recentre(state: I32Rows, prints: U64Rows, threshold: int, rank: I64, group:
                 spread += hamming(prints, member, other)
                 sampled += 1
             other = state[other, _NEXT]
-        score = (spread << 44) - rank[member]
+        score = (spread << RANK_BITS) - rank[member]
         if score < best and _covers(state, prints, threshold, member, group):
             best, state[group, _CENTRE] = score, member
         member = state[member, _NEXT]

@@ -10,9 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Array, bounds_of, lookup, run_starts, stretches
+from ..arrays import Array, bounds_of, lookup, run_starts, sort_key, stretches
 from ..indexes import ClassIds, Column, FileId, GroupId, GroupIds, Row, Rows
-from ..records import Match
+from ..records import FILE_BITS, MAX_FILES, Match
 from ..runtime.bits import mix
 from ..wording import local_time
 from .centres import find_centres
@@ -135,10 +135,8 @@ def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
     """Groups in the order of their references' paths, with the closest members first."""
     threshold = snapshot.settings.fingerprint.checked_threshold(threshold)
     classes, texts = snapshot.classes, len(snapshot.pairs.texts)
-    copies, words = classes.copies[:texts], classes.texts["words"].astype(np.int64)
-    rank = (
-        copies.clip(max=15) << 40 | words.clip(max=0xFFFF) << 24 | 0xFFFFFF - classes.lead[:texts]
-    )
+    copies, earliness = classes.copies[:texts], MAX_FILES - 1 - classes.lead[:texts]
+    rank = sort_key((copies, 4), (classes.texts["words"], 16), (earliness, FILE_BITS))
     centres = np.arange(len(classes.lead))
     centres[:texts] = find_centres(snapshot.pairs, threshold, copies, rank)
 
@@ -150,7 +148,8 @@ def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
     match[files == references] = Match.REFERENCE
     closeness = distance.astype(np.int64) + match.clip(max=Match.NUMBERS_DIFFER)
     # Sorting keys that end in their own position is several times quicker than argsort.
-    order = np.sort(references << 36 | closeness << 24 | np.arange(len(files))) & 0xFFFFFF
+    keys = sort_key((references, FILE_BITS), (closeness, 12), (np.arange(len(files)), FILE_BITS))
+    order = np.sort(keys) % MAX_FILES
     bounds = np.append(np.flatnonzero(run_starts(references[order])), len(order))
     columns = match[order], distance[order], similarity[order]
     return Groups(snapshot, threshold, bounds, Column(files[order]), *columns)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, classify, repeated
+from ..arrays import Array, classify, repeated, sort_key
 from ..indexes import ClassId, Column, FileId, FileIds
-from ..records import File, Files, Match, Status
+from ..records import FILE_BITS, MAX_FILES, File, Files, Match, Status
 from ..runtime.progress import Progress, Stage
 from ..settings import ScanSettings
 from ..sketch.minhash import overlaps
@@ -149,10 +149,10 @@ def classify_files(files: Files, other_names: Array) -> Classes:
     # Under two names, the same bytes may be read in two ways. They go by the more specific one.
     merit = np.where(status[rows] == Status.TEXT, contents["format"][rows], 0).astype(np.int64)
     best = np.zeros(len(first), np.int64)
-    np.maximum.at(best, of_row, merit << 32 | rows)
+    np.maximum.at(best, of_row, sort_key((merit, 8), (rows, FILE_BITS)))
     # The bytes with the most copies lead their class, so that those show as identical.
-    order = np.argsort(-counts << 32 | first)
-    read = contents.take(best[order] & 0xFFFFFFFF)
+    order = np.argsort(sort_key((MAX_FILES - counts, FILE_BITS), (first, FILE_BITS)))
+    read = contents.take(best[order] % MAX_FILES)
 
     is_text = read["status"] == Status.TEXT
     keys = np.where(is_text, read["text"], read["digest"])

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array, bounds_of
 from ..runtime.bits import mix, u32, u64
-from ..runtime.kernels import I64, U32, U64, U64Rows, helper, kernel
+from ..runtime.kernels import I64, U8, U32, U64, U64Rows, helper, kernel
 from . import alphabet
 from .alphabet import (
     CONTEXTUAL,
@@ -104,9 +104,10 @@ def _encode(texts: Sequence[str]) -> tuple[Array, Array, list[int]]:
         part = np.frombuffer(text.encode(), np.uint8) if is_ascii else np.array([text]).view(u32)
         codes[start : start + len(text)] = part
         start += len(text)
-    flags = np.array([not text.isascii() for text in texts], u32) * u32(KNOWN)
-    while _survey(codes, bounds, TRAITS, flags):
-        for at in np.flatnonzero(flags & KNOWN).tolist():
+    flags = np.zeros(len(texts), u32)
+    pending = np.array([not text.isascii() for text in texts], np.uint8)
+    while _survey(codes, bounds, TRAITS, pending, flags):
+        for at in np.flatnonzero(pending).tolist():
             alphabet.learn(codes[bounds[at] : bounds[at + 1]])
     return codes, bounds, np.flatnonzero(flags & CONTEXTUAL).tolist()
 
@@ -132,19 +133,20 @@ def _split(codes: Array, code_bounds: Array, join: bool, months: Array, digests:
 
 
 @kernel
-def _survey(codes: U32, bounds: I64, traits: U32, flags: U32) -> int:
-    """Give each text flagged KNOWN the flags of all its characters, KNOWN now meaning that one is
-    *not* known. Returns whether any is left so.
+def _survey(codes: U32, bounds: I64, traits: U32, pending: U8, flags: U32) -> int:
+    """Give each pending text the flags of its characters. Returns how many stay pending, because
+    the tables do not know all their characters yet.
     """
-    unknown = 0
+    count = 0
     for text in range(len(flags)):
-        if flags[text] & KNOWN:
-            found = u32(0)
+        if pending[text]:
+            of_any, of_all = u32(0), u32(KNOWN)
             for at in range(bounds[text], bounds[text + 1]):
-                found = u32(found | (traits[codes[u64(at)]] ^ KNOWN))
-            flags[text] = found
-            unknown |= int(found & KNOWN)
-    return unknown
+                entry = traits[codes[u64(at)]]
+                of_any, of_all = u32(of_any | entry), u32(of_all & entry)
+            flags[text], pending[text] = of_any, of_all != KNOWN
+            count += pending[text]
+    return count
 
 
 @kernel

@@ -33,11 +33,13 @@ def lay_out(
     diff: Diff, opened: Container[int] | None, caption: Callable[[int], str]
 ) -> tuple[Page, Page]:
     """Long unchanged stretches are folded, except the `opened` ones; None opens all."""
-    ends = np.array([len(text) for text in diff.texts])
-    starts = np.vstack([[0, 0], diff.changes[:, 1::2]])
-    stops = np.vstack([diff.changes[:, ::2], ends])
+    # A row for each unchanged stretch, and a column for each side.
+    starts = np.column_stack([np.append(0, own.stops) for own in diff.changes])
+    stops = np.column_stack(
+        [np.append(diff.changes[at].starts, len(diff.texts[at])) for at in (0, 1)]
+    )
     folds: dict[int, list[Edit]] = {}
-    if opened is not None and len(diff.changes):
+    if opened is not None and diff.change_count:
         for gap in np.flatnonzero((stops - starts).min(axis=1) > _FOLD_FROM).tolist():
             if gap not in opened:
                 cuts = [
@@ -64,7 +66,7 @@ def _page(diff: Diff, side: int, folds: dict[int, list[Edit]]) -> Page:
     hidden = [edits[side] for edits in folds.values()]
     places = np.array([edit[:2] for edit in hidden], np.int64).reshape(-1, 2)
     line_starts = _line_starts(original)
-    marks = [diff.changes[:, 2 * side : 2 * side + 2], places, line_starts]
+    marks = [np.column_stack(diff.changes[side]), places, line_starts]
     numbered = np.searchsorted(places.ravel(), line_starts, "right") % 2 == 0
 
     text, marks = _edited(original, hidden, marks)

@@ -105,7 +105,7 @@ class DiffView(QWidget):
                 )
             return
         self._set(diff, is_reload)
-        is_identical = pair.match == Match.IDENTICAL and not len(diff.changes)
+        is_identical = pair.match == Match.IDENTICAL and not diff.change_count
         self.summary.setText(identical if is_identical else self._figures(diff))
         notes = [match_meaning(pair.match)] if pair.match == Match.NUMBERS_DIFFER else []
         if diff.is_cut or diff.lines_before:
@@ -117,7 +117,7 @@ class DiffView(QWidget):
         self.note.setVisible(bool(notes))
 
     def _figures(self, diff: Diff) -> str:
-        if not len(diff.changes):
+        if not diff.change_count:
             same = self.tr("The same text; only spacing, encoding or the file format differ")
             return self.tr("No differences in this part") if diff.is_cut else same
         if not any(diff.words_only):
@@ -139,11 +139,11 @@ class DiffView(QWidget):
         actions = self._actions
         actions.find.setEnabled(bool(diff))
         for action in (actions.previous, actions.next, actions.fold):
-            action.setEnabled(bool(diff and len(diff.changes)))
+            action.setEnabled(bool(diff and diff.change_count))
         self._show_place()
 
     def _show_place(self) -> None:
-        count = len(self.panes.diff.changes) if self.panes.diff else 0
+        count = self.panes.diff.change_count if self.panes.diff else 0
         text = counted(count, self.tr("{} change"), self.tr("{} changes"))
         if count > 1 and self.panes.current_change >= 0:
             text = self.tr("{:,} of {}").format(self.panes.current_change + 1, text)

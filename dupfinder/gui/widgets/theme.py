@@ -35,12 +35,40 @@ class Colours:
 
 
 LIGHT = Colours(
-    *("#f5f6f8", "#ffffff", "#1c2330", "#5b6472", "#9aa2ae", "#e1e4e9", "#c6ccd5", "#e9ecf1"),
-    *("#dce8fd", "#2361d8", "#ffffff", "#16733e", "#a34a00", "#ffd6a1", "#b8dcff", "#fff06a"),
+    window="#f5f6f8",
+    base="#ffffff",
+    text="#1c2330",
+    muted="#5b6472",
+    faint="#9aa2ae",
+    line="#e1e4e9",
+    edge="#c6ccd5",
+    hover="#e9ecf1",
+    selection="#dce8fd",
+    accent="#2361d8",
+    on_accent="#ffffff",
+    good="#16733e",
+    warning="#a34a00",
+    left="#ffd6a1",
+    right="#b8dcff",
+    found="#fff06a",
 )
 DARK = Colours(
-    *("#22262d", "#191c21", "#e6e9ee", "#a3abb8", "#69727f", "#323842", "#48505c", "#2e343d"),
-    *("#23395e", "#6ea8ff", "#0d1b33", "#63cf8f", "#ffb066", "#73450f", "#1b4d85", "#6e6400"),
+    window="#22262d",
+    base="#191c21",
+    text="#e6e9ee",
+    muted="#a3abb8",
+    faint="#69727f",
+    line="#323842",
+    edge="#48505c",
+    hover="#2e343d",
+    selection="#23395e",
+    accent="#6ea8ff",
+    on_accent="#0d1b33",
+    good="#63cf8f",
+    warning="#ffb066",
+    left="#73450f",
+    right="#1b4d85",
+    found="#6e6400",
 )
 
 colours = LIGHT
