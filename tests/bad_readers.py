@@ -4,6 +4,9 @@ import ctypes
 import os
 from pathlib import Path
 
+from dupfinder.engine.formats.document import Document
+from dupfinder.engine.formats.table import FORMATS
+
 
 def read(data):
     order, _, rest = data.decode().partition("\n")[2].partition(" ")
@@ -15,24 +18,17 @@ def read(data):
         ctypes.PyDLL(None).sleep(600)
     elif order == "swell":
         return "x" * (64 << 30)
-    return rest
+    return Document(rest)
 
 
 def mended(data):
-    return "read this time"
+    return Document("read this time")
 
 
 def use(monkeypatch, reader="bad_readers.read"):
     """Have PDFs read by a function above."""
-    from dataclasses import replace
-
-    from dupfinder.engine.formats import extract
-
-    formats = [
-        replace(kind, reader=reader) if kind.extensions == "pdf" else kind
-        for kind in extract.FORMATS
-    ]
-    monkeypatch.setattr(extract, "FORMATS", formats)
+    formats = [row._replace(reader=reader) if row.extensions == "pdf" else row for row in FORMATS]
+    monkeypatch.setattr("dupfinder.engine.formats.table.FORMATS", formats)
 
 
 def document(order):

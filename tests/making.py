@@ -134,8 +134,8 @@ def xlsx(rows):
     return data.getvalue()
 
 
-def pdf(text, picture=None):
-    """One page. `picture` seeds an image that covers it, as in a scan."""
+def pdf(text, picture=None, page=b"", catalog=b"", info=b""):
+    """One page. `picture` seeds an image that covers it. The rest go into those dictionaries."""
     words = text.split()
     lines = (" ".join(words[at : at + 12]) for at in range(0, len(words), 12))
     drawing = "BT /F 9 Tf 11 TL 30 800 Td " + "".join(f"({line}) Tj T* " for line in lines) + "ET"
@@ -147,19 +147,22 @@ def pdf(text, picture=None):
 
     image = b"/Subtype /Image /Width 64 /Height 64 /ColorSpace /DeviceGray /BitsPerComponent 8"
     objects = [
-        b"<</Type /Catalog /Pages 2 0 R>>",
+        b"<</Type /Catalog /Pages 2 0 R %b>>" % catalog,
         b"<</Type /Pages /Kids [3 0 R] /Count 1>>",
         b"<</Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents 4 0 R "
-        b"/Resources <</Font <</F 5 0 R>> /XObject <</I 6 0 R>>>>>>",
+        b"/Resources <</Font <</F 5 0 R>> /XObject <</I 6 0 R>>>> %b>>" % page,
         stream(b"", drawing.encode()),
         b"<</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>",
-        stream(image, random.Random(picture).randbytes(64 * 64)),
+        b"null" if picture is None else stream(image, random.Random(picture).randbytes(64 * 64)),
+        b"<<%b>>" % info,
+        stream(b"/Type /EmbeddedFile", b"attached"),
     ]
-    data, table = b"%PDF-1.4\n", b"xref\n0 7\n0000000000 65535 f \n"
+    data, table = b"%PDF-1.4\n", b"xref\n0 9\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(data)
         data += b"%d 0 obj\n%b\nendobj\n" % (number, content)
-    return data + table + b"trailer\n<</Size 7 /Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n" % len(data)
+    trailer = b"trailer\n<</Size 9 /Root 1 0 R /Info 7 0 R>>\nstartxref\n%d\n%%%%EOF\n"
+    return data + table + trailer % len(data)
 
 
 def png(seed, size=32):

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Array, lookup
-from .formats.extract import SMALL, Interrupted, begin_text, examine
-from .formats.table import BINARY, is_named_document
+from .formats.document import Document
+from .formats.extract import SMALL, Interrupted, begin_reading, examine
+from .formats.table import Family, is_named_document
 from .records import CONTENT, Files, NoText, Status, set_digests
 from .runtime.parallel import batches, in_parallel
 from .runtime.progress import Progress, Stage
@@ -97,38 +98,36 @@ class Reader:
             batch.fingerprinted.append((places, prints))
         return batch
 
-    def _examine(self, batch: _Batch) -> dict[int, Callable[[], str | Iterator[str]]]:
+    def _examine(self, batch: _Batch) -> dict[int, Callable[[], Document]]:
         """Fill in the batch's formats and digests. Returns the files whose text is needed."""
         contents, progress, worker = batch.contents, self._progress, self._workers.own()
         contents["status"] = Status.UNREAD
         files, needed = self._files.take(batch.rows), {}
-        digests, formats = [0] * len(files), [BINARY] * len(files)
+        digests, formats = [0] * len(files), [Family.BINARY] * len(files)
         sizes = files.stats["size"]
         small = read_small(files.paths, sizes, SMALL, progress)
         for at, (path, size) in enumerate(zip(files.paths, sizes.tolist(), strict=True)):
             try:
                 source = examine(path, size, progress, small[at])
-                digests[at], formats[at] = source.digest, source.format
-                key = source.digest & _LOW_HALF ^ source.format
-                if source.format == BINARY:
+                digests[at], formats[at] = source.digest, source.family
+                key = source.digest & _LOW_HALF ^ source.family
+                if source.family == Family.BINARY:
                     contents["status"][at] = Status.BINARY
                 # The first file with these bytes claims them, in one step since threads race.
                 elif not source.digest or self._claims.setdefault(key, path) is path:
-                    needed[at] = begin_text(source, worker, progress)
+                    needed[at] = begin_reading(source, worker, progress)
             except (NoText, OSError) as error:
                 batch.fail(at, error)
         contents["format"] = formats
         set_digests(contents, slice(None), digests)
         return needed
 
-    def _extract(
-        self, batch: _Batch, sources: dict[int, Callable[[], str | Iterator[str]]]
-    ) -> dict[int, str]:
+    def _extract(self, batch: _Batch, sources: dict[int, Callable[[], Document]]) -> dict[int, str]:
         """Fingerprint the long texts, and return the short ones."""
         progress, texts = self._progress, {}
         for at in list(sources):
             try:
-                text = sources.pop(at)()
+                text = sources.pop(at)().text
                 if isinstance(text, str) and len(text) <= PIECE:
                     texts[at] = text
                 else:

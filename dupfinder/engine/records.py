@@ -5,7 +5,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import IntEnum, IntFlag, StrEnum, auto
 from typing import Self
 
 import numpy as np
@@ -86,6 +86,19 @@ class Match(IntEnum):
     @property
     def label(self) -> str:
         return self.name.lower().replace("_", "-") if self else ""
+
+
+class Extra(IntFlag):
+    """What a document holds besides words. A flag that is not set proves nothing."""
+
+    NONE = 0
+    PICTURES = auto()
+    CHARTS = auto()
+    FORMULAS = auto()
+    COMMENTS = auto()
+    FORM = auto()
+    MACROS = auto()
+    SIGNATURE = auto()
 
 
 class FolderState(StrEnum):

@@ -39,7 +39,7 @@ def spy(monkeypatch):
     watch(reading, "examine", "opened")
     watch(same_size, "digest_of", "opened")
     watch(same_size, "digest_of_ends", "opened")
-    watch(reading, "begin_text", "parsed")
+    watch(reading, "begin_reading", "parsed")
 
     def take():
         taken = sorted(seen["opened"]), sorted(seen["parsed"])

@@ -123,7 +123,7 @@ def test_closing_in_mid_scan_ends_its_threads(launch, root, monkeypatch):
 def test_an_unexpected_error_is_shown_and_logged_without_its_text(launch, root, monkeypatch):
     write(root, {"a": "a secret plan"})
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    monkeypatch.setattr(reading, "begin_text", lambda source, *_: int(source.data))
+    monkeypatch.setattr(reading, "begin_reading", lambda source, *_: int(source.data))
     crash.report_crashes()
     app = launch(root)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import anydoc
 
 
-def read(data: bytes) -> str:
+def text_of(data: bytes) -> str:
     document = anydoc.to_document(data)
     notes = [block for note in document.notes for block in note.blocks]
     return "\n".join(_paragraphs([*document.blocks, *notes]))

@@ -1,4 +1,4 @@
-"""From a file to its text. A scan, the diff and `dupfinder text` all read files through here."""
+"""From a file to its document. Scans, diffs and `dupfinder text` all read through here."""
 
 import functools
 import os
@@ -14,8 +14,9 @@ from ..runtime.progress import Progress
 from ..runtime.workers import Outcome, Ticket, Worker, WorkerFailed
 from ..sources.digest import blocks, open_file
 from ..sources.walk import status_of
+from .document import Document
 from .plain import decode, decode_stream
-from .table import BINARY, FORMATS, HEAD_BYTES, PLAIN, identify
+from .table import HEAD_BYTES, Family, Format, formats_of, identify
 
 MAX_PLAIN_BYTES = 2 << 30
 MAX_DOCUMENT_BYTES = 1 << 30
@@ -37,23 +38,19 @@ class Source:
 
     path: str
     size: int
-    format: int
+    family: Family
     digest: int
     data: bytes | None
 
     def check_readable(self) -> None:
-        if self.format == BINARY:
+        if self.family == Family.BINARY:
             raise NoText(Status.BINARY)
-        if self.size > (MAX_PLAIN_BYTES if self.format == PLAIN else MAX_DOCUMENT_BYTES):
+        if self.size > (MAX_PLAIN_BYTES if self.family == Family.PLAIN else MAX_DOCUMENT_BYTES):
             raise NoText(Status.TOO_LARGE)
-
-    @property
-    def job(self) -> tuple[str, str, int]:
-        return FORMATS[self.format].reader, self.path, self.digest
 
 
 def examine(path: str, size: int, progress: Progress, whole: bytes | None = None) -> Source:
-    """Find a file's format and, if it may hold text or is small, its digest.
+    """Find a file's family and, if it may hold text or is small, its digest.
 
     `whole` is its bytes, if they were read already.
     """
@@ -67,11 +64,11 @@ def examine(path: str, size: int, progress: Progress, whole: bytes | None = None
             return _source_of(path, data)
         kind = identify(path, data)
         source = Source(path, max(size, os.fstat(descriptor).st_size), kind, 0, None)
-        if kind == BINARY or source.size > MAX_PLAIN_BYTES:
+        if kind == Family.BINARY or source.size > MAX_PLAIN_BYTES:
             return source
         os.lseek(descriptor, 0, os.SEEK_SET)
         digest, held = xxhash.xxh3_128(), []
-        hold = kind == PLAIN and source.size <= _WHOLE
+        hold = kind == Family.PLAIN and source.size <= _WHOLE
         for block in blocks(descriptor, progress, source.size + 1 if hold else _STREAM_BLOCK):
             digest.update(block)
             if hold:
@@ -82,22 +79,22 @@ def examine(path: str, size: int, progress: Progress, whole: bytes | None = None
         os.close(descriptor)
 
 
-def begin_text(
+def begin_reading(
     source: Source, worker: Worker | None, progress: Progress
-) -> Callable[[], str | Iterator[str]]:
-    """Set a reader to work, and return the call that gives the text, in parts if it is very long.
+) -> Callable[[], Document]:
+    """Set a reader to work, and return the call that gives its document.
 
     Without a worker, parsers run in this process.
     """
     source.check_readable()
-    if source.format == PLAIN:
-        if source.data is not None:
-            return functools.partial(decode, source.data)
-        return lambda: decode_stream(_verified_blocks(source.path, source.digest, progress))
+    if source.family == Family.PLAIN:
+        return functools.partial(_read_plain, source, progress)
+    job = source.path, source.digest, source.family, formats_of(source.family)
     if worker is None:
-        return functools.partial(_parse, *source.job)
-    ticket = worker.submit(_parse, *source.job, seconds=PARSE_SECONDS)
-    return functools.partial(result_of, ticket, progress)
+        return functools.partial(_parse, *job)
+    return functools.partial(
+        result_of, worker.submit(_parse, *job, seconds=PARSE_SECONDS), progress
+    )
 
 
 def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[str]:
@@ -108,10 +105,10 @@ def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[
         status = Status.SPECIAL if stat.S_ISDIR(info.st_mode) else status_of(info)
         if status != Status.UNREAD or not info.st_size:
             raise NoText(Status.EMPTY if status == Status.UNREAD else status)
-        text = begin_text(examine(path, info.st_size, progress), worker, progress)()
-        if isinstance(text, str) and not text.strip():
+        document = begin_reading(examine(path, info.st_size, progress), worker, progress)()
+        if isinstance(document.text, str) and not document.text.strip():
             raise NoText(Status.NO_TEXT)
-        yield from _with_newlines([text] if isinstance(text, str) else text)
+        yield from _with_newlines(document.parts)
     except OSError as error:
         raise NoText(Status.UNREADABLE, error.strerror or "") from None
 
@@ -149,26 +146,39 @@ def _verified_blocks(path: str, expected: int, progress: Progress) -> Iterator[b
         raise Interrupted(Status.UNREADABLE, "it changed while it was read")
 
 
-def _parse(reader: str, path: str, digest: int) -> str:
+def _read_plain(source: Source, progress: Progress) -> Document:
+    if source.data is not None:
+        return Document(decode(source.data))
+    return Document(decode_stream(_verified_blocks(source.path, source.digest, progress)))
+
+
+def _parse(path: str, digest: int, family: Family, formats: tuple[Format, ...]) -> Document:
     try:
-        read = pkgutil.resolve_name(reader if "." in reader else f"{__package__}.{reader}")
-    except Exception:
-        raise Interrupted(Status.DAMAGED, "its reader could not be loaded") from None
-    try:
-        text: str = _guarded(read, b"".join(_verified_blocks(path, digest, Progress())))
+        data = b"".join(_verified_blocks(path, digest, Progress()))
+        document = _document_in(data, family, formats)
     except MemoryError:
         raise Interrupted(Status.TOO_LARGE) from None
-    if len(text) > MAX_DOCUMENT_CHARACTERS:
-        raise NoText(Status.TOO_LARGE)
-    return text
-
-
-def _guarded(read: Callable[[bytes], Outcome], data: bytes) -> Outcome:
-    try:
-        return read(data)
-    except (NoText, MemoryError):
-        raise
     except ImportError:
         raise Interrupted(Status.DAMAGED, "its reader could not be loaded") from None
+    if sum(map(len, document.parts)) > MAX_DOCUMENT_CHARACTERS:
+        raise NoText(Status.TOO_LARGE)
+    return document
+
+
+def _document_in(data: bytes, family: Family, formats: tuple[Format, ...]) -> Document:
+    detected = None
+    try:
+        if len(formats) > 1:
+            import anydoc
+
+            detected = anydoc.format_from_bytes(data)
+            formats = tuple(row for row in formats if detected in row.detected)
+        name = formats[0].reader
+        reader = pkgutil.resolve_name(name if "." in name else f"{__package__}.{name}")
+        document: Document = reader(data)
+    except (NoText, MemoryError, ImportError):
+        raise
     except BaseException:  # a panic in a Rust parser is not an Exception
-        raise NoText(Status.DAMAGED) from None
+        is_other_thing = family == Family.CONTAINER and not detected
+        raise NoText(Status.BINARY if is_other_thing else Status.DAMAGED) from None
+    return document

@@ -1,29 +1,39 @@
 """PDF, through PDFium, which is not thread-safe."""
 
+import contextlib
+import datetime
+import re
+from dataclasses import replace
 from typing import Any
 
 import pypdfium2 as pdfium
 
-from ..records import NoText, Status
+from ..records import Extra, NoText, Status
+from .document import Document, Member, date_from
 
 # A page with fewer words than this over a picture of half its area is a scan with a stamp on it.
 _FEW_WORDS = 30
 _PICTURE_SHARE = 0.5
 
+_IMAGE = re.compile(rb"/Subtype\s*/Image\b")
+_NOT_COMMENTS = pdfium.raw.FPDF_ANNOT_LINK, pdfium.raw.FPDF_ANNOT_WIDGET
 
-def read(data: bytes) -> str:
+
+def read(data: bytes) -> Document:
     try:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise NoText(Status.PROTECTED) from None
         raise
-    pages, scans = [], 0
+    pages, scans, has_comments = [], 0, False
     with document:
+        described = _described(document, data)
         for page in document:
             # U+FFFE stands for a hyphen at the end of a line.
             text = page.get_textpage().get_text_range().replace("\ufffe", "")
             scans += len(text) < 6 * _FEW_WORDS and _is_picture(page)
+            has_comments = has_comments or _has_comments(page)
             pages.append(text)
             page.close()
     if 2 * scans >= len(pages):
@@ -31,7 +41,49 @@ def read(data: bytes) -> str:
         lines = {line.strip() for text in pages for line in text.splitlines()}
         if scans > 1 or sum(map(len, lines)) < 60 * _FEW_WORDS:
             raise NoText(Status.NO_TEXT)
-    return "\n\n".join(pages)
+    extras = described.extras | Extra.COMMENTS if has_comments else described.extras
+    return replace(described, text="\n\n".join(pages), extras=extras)
+
+
+def _described(document: Any, data: bytes) -> Document:
+    """All but the text, and what only the pages tell."""
+    holds = {
+        # A picture's dictionary is never compressed, so no page need be searched for it.
+        Extra.PICTURES: _IMAGE.search(data),
+        Extra.FORM: document.get_formtype() != pdfium.raw.FORMTYPE_NONE,
+        Extra.SIGNATURE: pdfium.raw.FPDF_GetSignatureCount(document) > 0,
+    }
+    members = []
+    for at in range(document.count_attachments()):
+        with contextlib.suppress(pdfium.PdfiumError, UnicodeError):
+            attachment = document.get_attachment(at)
+            members.append(Member.of(attachment.get_name(), [bytes(attachment.get_data())]))
+    return Document(
+        created=_date(document, "CreationDate"),
+        edited=_date(document, "ModDate"),
+        extras=Extra(sum(extra for extra, is_held in holds.items() if is_held)),
+        members=tuple(members),
+    )
+
+
+def _date(document: Any, key: str) -> datetime.datetime | None:
+    """From the form D:20260503140000+02'00'."""
+    try:
+        text = document.get_metadata_value(key).removeprefix("D:").replace("'", "")
+    except UnicodeError:
+        return None
+    day, time = text[:8], text[8:].replace("Z0000", "Z")
+    return date_from(f"{day}T{time}" if time else day)
+
+
+def _has_comments(page: Any) -> bool:
+    for at in range(pdfium.raw.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.raw.FPDFPage_GetAnnot(page, at)
+        kind = pdfium.raw.FPDFAnnot_GetSubtype(annotation)
+        pdfium.raw.FPDFPage_CloseAnnot(annotation)
+        if kind not in _NOT_COMMENTS:
+            return True
+    return False
 
 
 def _is_picture(page: Any) -> bool:

@@ -5,7 +5,7 @@ import io
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 
-def read(data: bytes) -> str:
+def text_of(data: bytes) -> str:
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         names = [
             sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet

@@ -1,54 +1,76 @@
-"""The table of formats, and telling which one a file is from its first bytes and its name."""
+"""The one table that says which reader a file gets.
+
+A file's first bytes and name give its family. Office formats can be told apart only by parsing
+them, which is left to the worker.
+"""
 
 import re
-from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
 
 HEAD_BYTES = 4096
 _SAMPLE_BYTES = 1024
 
-# Raise this whenever the same bytes could give another text or fingerprint. It keys the cache.
-READERS_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Format:
-    """`reader` names a function in this package from bytes to text. It runs in a worker process.
-
-    A file is of this format if it starts with `signature`, or else has one of `extensions` and
-    is text or not as `textual` says.
-    """
-
-    reader: str = ""
-    extensions: str = ""
-    signature: bytes = b"(?!)"
-    textual: bool = False
-
-
-_OFFICE = (
-    "doc docx docm dot dotx odt ott rtf ppt pps pptx pptm ppsx odp xls xlsx xlsm xlsb ods epub"
+# Raise this whenever the same bytes could give another document or sketch. It keys the cache, as
+# do the versions of these libraries.
+READERS_VERSION = 2
+PARSERS = (
+    *("beautifulsoup4", "chardet", "firecrawl-anydoc", "office-oxide", "olefile", "pypdfium2"),
+    *("python-calamine", "selectolax"),
 )
-_OLE = rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_OFFICE_ZIP = rb"PK\x03\x04.{26}(?:mimetype|\[Content_Types\]|_rels/|docProps/|word/|xl/|ppt/)"
-_HTML = rb"(?i:(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>]))"
-_MAIL = rb"(?:[A-Z][\w-]*+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)+?(?i:mime-version|message-id):"
+
+
+class Family(IntEnum):
+    """The later ones are the more specific."""
+
+    BINARY = 0
+    PLAIN = 1
+    PDF = 2
+    OFFICE = 3
+    CONTAINER = 4  # may be an office document, but installers and archives look the same
+    WEB = 5
+    MAIL = 6
+
+
+class Format(NamedTuple):
+    family: Family
+    reader: str  # a function in this package from bytes to a Document, which runs in a worker
+    extensions: str
+    detected: tuple[str | None, ...] = ()  # what anydoc takes it for, if its family has several
+
 
 FORMATS = (
-    Format(),  # BINARY
-    Format(textual=True),  # PLAIN
-    Format("pdf:read", "pdf", rb"\s*%PDF-\d"),
-    Format("office:read", _OFFICE, rb"\{\\rtf"),
-    Format("office:read_if_document", "", _OLE + b"|" + _OFFICE_ZIP),
-    Format("web:read", "html htm xhtml", _HTML, textual=True),
-    Format("mail:read", "eml", _MAIL, textual=True),
+    Format(Family.PDF, "pdf:read", "pdf"),
+    # anydoc does not know some old Word files.
+    Format(Family.OFFICE, "office:read_doc", "doc dot", ("doc", None)),
+    Format(Family.OFFICE, "office:read_docx", "docx docm dotx", ("docx",)),
+    Format(Family.OFFICE, "office:read_ppt", "ppt pps", ("ppt",)),
+    Format(Family.OFFICE, "office:read_pptx", "pptx pptm ppsx", ("pptx",)),
+    Format(Family.OFFICE, "office:read_blocks", "odt ott odp", ("odt", "odp")),
+    Format(Family.OFFICE, "office:read_blocks", "rtf epub", ("rtf", "epub")),
+    Format(Family.OFFICE, "office:read_sheets", "xls xlsx xlsm xlsb ods", ("xlsx", "ods")),
+    Format(Family.WEB, "web:read", "html htm xhtml"),
+    Format(Family.MAIL, "mail:read", "eml"),
 )
-BINARY, PLAIN = 0, 1
+
+_OLE = rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_OFFICE_ZIP = rb"PK\x03\x04.{26}(?:mimetype|\[Content_Types\]|_rels/|docProps/|word/|xl/|ppt/)"
+_SIGNATURES = {
+    Family.PDF: rb"\s*%PDF-\d",
+    Family.OFFICE: rb"\{\\rtf",
+    Family.CONTAINER: _OLE + b"|" + _OFFICE_ZIP,
+    Family.WEB: rb"(?i:(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>]))",
+    Family.MAIL: rb"(?:[A-Z][\w-]*+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)+?(?i:mime-version|message-id):",
+}
+_TEXTUAL = frozenset([Family.PLAIN, Family.WEB, Family.MAIL])
 
 # These may start like a web page or a mail, but their markup and code are their content.
 _SOURCE_CODE = "php vue svelte jsp asp aspx erb ejs hbs j2 jinja tmpl tpl cshtml patch diff mbox"
 
-_BY_EXTENSION = {name: at for at, kind in enumerate(FORMATS) for name in kind.extensions.split()}
-_BY_EXTENSION |= dict.fromkeys(_SOURCE_CODE.split(), PLAIN)
-_signature = re.compile(b"|".join(b"(%b)" % kind.signature for kind in FORMATS), re.DOTALL).match
+_BY_EXTENSION = {name: row.family for row in FORMATS for name in row.extensions.split()}
+_BY_EXTENSION |= dict.fromkeys(_SOURCE_CODE.split(), Family.PLAIN)
+_SIGNED = list(_SIGNATURES)
+_signature = re.compile(b"|".join(b"(%b)" % one for one in _SIGNATURES.values()), re.DOTALL).match
 
 _PRINTABLE = bytes([*range(7, 14), 26, 27, *range(32, 256)])
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
@@ -56,25 +78,26 @@ _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _wide = re.compile(rb"\0?(?:[\t\n\r -\xff]\0|[\0-\xff][\x01-\x06\x20])++.?", re.DOTALL).fullmatch
 
 
-def identify(path: str, head: bytes) -> int:
-    """The file's row in FORMATS. Content outranks the name, so a misnamed file is still read."""
+def identify(path: str, head: bytes) -> Family:
+    """Content outranks the name, so a misnamed file is still read."""
     named = _BY_EXTENSION.get(path.rpartition(".")[2].lower())
     found = _signature(head, 0, HEAD_BYTES)
-    signed = found.lastindex - 1 if found and found.lastindex else None
-    if signed is not None and not FORMATS[signed].textual:
+    signed = _SIGNED[found.lastindex - 1] if found and found.lastindex else None
+    if signed and signed not in _TEXTUAL:
         # An office file with an office name is damaged if it cannot be read, not just binary.
-        return named if named and FORMATS[signed].reader.startswith(_reader(named)) else signed
+        return named if signed == Family.CONTAINER and named == Family.OFFICE else signed
     if not _is_text(head[:_SAMPLE_BYTES]):
-        return named if named and not FORMATS[named].textual else BINARY
-    return named if named and FORMATS[named].textual else signed or PLAIN
+        return named if named and named not in _TEXTUAL else Family.BINARY
+    return named if named and named in _TEXTUAL else signed or Family.PLAIN
+
+
+def formats_of(family: Family) -> tuple[Format, ...]:
+    family = Family.OFFICE if family == Family.CONTAINER else family
+    return tuple(row for row in FORMATS if row.family == family)
 
 
 def is_named_document(path: str) -> bool:
-    return _BY_EXTENSION.get(path.rpartition(".")[2].lower(), PLAIN) != PLAIN
-
-
-def _reader(kind: int) -> str:
-    return FORMATS[kind].reader or "?"
+    return _BY_EXTENSION.get(path.rpartition(".")[2].lower(), 0) > Family.PLAIN
 
 
 def _is_text(head: bytes) -> bool:

@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
+from ..records import Extra
+from .document import Document
 from .paragraphs import spaced
 from .plain import decode
 
@@ -14,14 +16,20 @@ _BLOCKS = (
 # Noncharacters stand in for breaks until the source's own white space has been folded.
 _LINE, _CELL = "\ufdd0", "\ufdd1"
 _SPACE = re.compile(r"[ \t\r\n\f]+")
+_ELEMENTS = {Extra.PICTURES: "img,svg", Extra.FORM: "form"}
 
 
-def read(data: bytes) -> str:
-    return visible_text(decode(data, is_html=True))
+def read(data: bytes) -> Document:
+    return read_html(decode(data, is_html=True))
 
 
-def visible_text(html: str) -> str:
+def read_html(html: str) -> Document:
     page = LexborHTMLParser(html)
+    extras = Extra(sum(extra for extra, tags in _ELEMENTS.items() if page.css_first(tags)))
+    return Document(_visible_text(page), extras=extras)
+
+
+def _visible_text(page: LexborHTMLParser) -> str:
     page.strip_tags(["script", "style", "template"], recursive=True)
     if page.body is None:
         return ""

@@ -19,7 +19,7 @@ import xxhash
 
 from .. import locations
 from ..arrays import Array, run_starts
-from ..formats.table import PLAIN, READERS_VERSION
+from ..formats.table import READERS_VERSION, Family
 from ..records import CONTENT, STAT, Files, Status, below
 from ..settings import ScanSettings
 from ..sketch.minhash import PERMUTATIONS
@@ -202,7 +202,7 @@ class Cache:
             [*(column.tobytes() for column in columns), _encode("\0".join(files.paths))]
         )
         ends = _encode(files.paths[0]), _encode(files.paths[-1])
-        has_documents = bool((files.contents["format"] > PLAIN).any())
+        has_documents = bool((files.contents["format"] > Family.PLAIN).any())
         row = page, self._key, *ends, has_documents, len(files), _checksum(data, len(files)), data
         return self._db.execute("INSERT INTO pages VALUES (?,?,?,?,?,?,?,?)", row).lastrowid or 0
 
