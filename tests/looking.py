@@ -59,6 +59,10 @@ def isolated_text_in(path):
         worker.close()
 
 
+def sketched(fingerprinter, texts):
+    return fingerprinter.sketch(fingerprinter.shingle_texts(texts))
+
+
 def until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():

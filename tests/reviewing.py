@@ -50,7 +50,7 @@ class Desk:
 
     def marked(self):
         return [
-            self.name(p) for p in self.snapshot.files.take(np.flatnonzero(self.view.marked)).paths
+            self.name(p) for p in self.snapshot.files.paths_of(np.flatnonzero(self.view.marked))
         ]
 
     def rows(self, names):

@@ -15,7 +15,8 @@ from .formats.extract import PARSE_SECONDS, read_text, result_of
 from .indexes import FileId, GroupId, GroupIds, Row, Rows
 from .library import Library
 from .locations import log_folder, private_file
-from .records import File, FolderState, Match, NoText, Status, is_within
+from .paths import is_within
+from .records import File, FolderState, Match, NoText, Status
 from .relate.groups import Groups, Member, make_groups, new_duplicates
 from .relate.snapshot import Snapshot
 from .review.arrange import Arrangement, SortKey

@@ -30,6 +30,16 @@ def lookup(keys: Array, wanted: Array) -> Array:
     return found
 
 
+def among(ordered: Array, wanted: Array) -> Array:
+    """Which of `wanted` these sorted keys hold."""
+    return np.asarray(np.searchsorted(ordered, wanted) < np.searchsorted(ordered, wanted, "right"))
+
+
+def joined(parts: Iterable[Array], dtype: np.dtype[Any]) -> Array:
+    # As raw bytes, because NumPy compares record types afresh for each part.
+    return np.frombuffer(bytearray().join(part.data for part in parts), dtype)
+
+
 def classify(keys: Array) -> tuple[Array, Array, Array]:
     """Number equal keys alike, in the keys' order.
 

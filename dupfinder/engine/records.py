@@ -1,17 +1,13 @@
 """The records that the stages hand to each other."""
 
 import datetime
-import os
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag, StrEnum, auto
-from typing import Self
 
 import numpy as np
 
 from .arrays import Array
-from .indexes import FileId, FileIds
+from .indexes import FileId
 
 # Pairs and sort keys pack a file's number into this many bits.
 FILE_BITS = 24
@@ -19,24 +15,23 @@ MAX_FILES = 1 << FILE_BITS
 
 
 class Status(IntEnum):
-    """What became of a file."""
+    """What became of a file. The first stage to settle it leaves the later ones nothing to do."""
 
-    TEXT = 0
+    UNREAD = 0  # left to a later stage
+    TEXT = 1
     # Compared by bytes only:
-    BINARY = 1
-    NO_TEXT = 2
-    PROTECTED = 3
-    DAMAGED = 4
-    TOO_LARGE = 5
+    BINARY = 2
+    NO_TEXT = 3
+    PROTECTED = 4
+    DAMAGED = 5
+    TOO_LARGE = 6
     # Skipped:
-    UNREADABLE = 6
-    EXCLUDED = 7
-    LINK = 8
-    EMPTY = 9
-    ONLINE_ONLY = 10
-    SPECIAL = 11
-    # Only while a refresh is under way:
-    UNREAD = 12
+    UNREADABLE = 7
+    EXCLUDED = 8
+    LINK = 9
+    EMPTY = 10
+    ONLINE_ONLY = 11
+    SPECIAL = 12
 
     @property
     def skipped(self) -> bool:
@@ -61,6 +56,10 @@ _REASONS = {
     Status.ONLINE_ONLY: "online-only",
     Status.SPECIAL: "not a regular file",
 }
+
+
+def are_skipped(statuses: Array) -> Array:
+    return np.array([status.skipped for status in Status])[statuses]
 
 
 class NoText(Exception):
@@ -107,28 +106,66 @@ class FolderState(StrEnum):
     OFFLINE = "offline"
 
 
-STAT = np.dtype(
-    [("size", "i8"), ("modified", "f8"), ("changed", "f8"), ("inode", "u8"), ("device", "u8")]
+# Each record below has one writer, which is named. All zeros means that it has not been written.
+# They are stored and compared as bytes, so none has padding.
+
+# sources/walk.py
+ITEM = np.dtype(
+    [
+        ("size", "i8"),
+        ("modified", "f8"),
+        ("changed", "f8"),
+        ("inode", "u8"),
+        ("device", "u8"),
+        ("key", "u8"),  # equal for one path in one state
+        ("error", "u4"),  # errno, if it is unreadable
+        ("status", "u4"),
+    ]
 )
 
-CONTENT = np.dtype(
+# reading/opening.py
+OPENING = np.dtype(
     [
         ("digest", "u8"),  # the low half of XXH3-128, or 0 if the file was not read whole
         ("digest_high", "u8"),
-        ("ends", "u8"),  # a digest of the first and last bytes, or 0
-        ("text", "u8"),  # equal for the same text
-        ("skeleton", "u8"),  # equal for the same words, numbers aside
-        ("numbers", "u8"),  # equal for the same numbers
-        ("corpus", "u8"),  # names the document counts behind TF-IDF weights
-        ("page", "i8"),  # where the cache holds this file, or 0
-        ("words", "u4"),
-        ("shingles", "u4"),
-        ("slot", "i4"),  # the row of a text's fingerprints
-        ("error", "u2"),  # errno, for an unreadable file
-        ("format", "u1"),
+        ("error", "u4"),
+        ("family", "u2"),
+        ("status", "u2"),
+    ]
+)
+
+# reading/parsing.py
+CONTENT = np.dtype(
+    [
+        ("created", "f8"),  # the document's own dates, or 0
+        ("edited", "f8"),
+        ("members", "u4"),
+        ("extras", "u2"),
+        ("is_passing", "?"),  # the failure may not be the file's fault, so it is tried again
         ("status", "u1"),
     ]
 )
+
+# sources/same_size.py
+COMPARISON = np.dtype(
+    [
+        ("ends", "u8"),  # a digest of the first and last bytes, or 0
+        ("digest", "u8"),
+        ("digest_high", "u8"),
+        ("error", "u4"),
+        ("status", "u4"),
+    ]
+)
+
+
+def set_digests(records: Array, rows: Array | slice, digests: list[int]) -> None:
+    halves = np.frombuffer(b"".join([digest.to_bytes(16) for digest in digests]), ">u8")
+    records["digest_high"][rows], records["digest"][rows] = halves[::2], halves[1::2]
+
+
+def content_keys(openings: Array) -> Array:
+    """Equal for equal bytes that are read the same way."""
+    return np.asarray(openings["digest"] ^ openings["family"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,96 +180,7 @@ class File:
     modified: datetime.datetime
     digest: str
     words: int
-
-
-def set_digests(contents: Array, rows: Array | slice, digests: list[int]) -> None:
-    halves = np.frombuffer(b"".join([digest.to_bytes(16) for digest in digests]), ">u8")
-    contents["digest_high"][rows], contents["digest"][rows] = halves[::2], halves[1::2]
-
-
-def below(folder: str) -> tuple[str, str]:
-    """The range, in sorted order, of the paths inside a folder."""
-    prefix = os.path.join(folder, "")
-    return prefix, prefix[:-1] + chr(ord(prefix[-1]) + 1)
-
-
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(os.path.join(folder, ""))
-
-
-@dataclass(frozen=True, eq=False)
-class Files:
-    """A table of files, in columns. A file's number is its row."""
-
-    paths: list[str]
-    stats: Array
-    contents: Array
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        paths: list[str] = []
-        for part in parts:
-            paths += part.paths
-        # Joined as raw bytes, because NumPy compares record types afresh for each part.
-        return cls(
-            paths,
-            np.frombuffer(bytearray().join(part.stats.data for part in parts), STAT),
-            np.frombuffer(bytearray().join(part.contents.data for part in parts), CONTENT),
-        )
-
-    def __len__(self) -> int:
-        return len(self.paths)
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Files)
-            and self.paths == other.paths
-            and self.stats.tobytes() == other.stats.tobytes()
-            and self.contents.tobytes() == other.contents.tobytes()
-        )
-
-    def take(self, rows: Array) -> Self:
-        paths = list(map(self.paths.__getitem__, rows.tolist()))
-        return type(self)(paths, self.stats.take(rows), self.contents.take(rows))
-
-    def part(self, start: int, stop: int) -> Self:
-        return type(self)(self.paths[start:stop], self.stats[start:stop], self.contents[start:stop])
-
-    def digest(self, file: FileId) -> str:
-        content = self.contents[file]
-        return f"{content['digest_high']:016x}{content['digest']:016x}"
-
-    def digests(self, files: FileIds) -> list[str]:
-        halves = np.column_stack([self.contents[half][files] for half in ("digest_high", "digest")])
-        return halves.astype(">u8").tobytes().hex(" ", 16).split()
-
-    # The methods below need the paths in sorted order.
-
-    def find(self, path: str) -> FileId | None:
-        row = bisect_left(self.paths, path)
-        return FileId(row) if row < len(self.paths) and self.paths[row] == path else None
-
-    def within(self, paths: Iterable[str]) -> Array:
-        """Which files are one of these paths, or lie below one."""
-        inside = np.zeros(len(self.paths), bool)
-        for path in paths:
-            start, stop = (bisect_left(self.paths, end) for end in below(path))
-            inside[start:stop] = True
-            if (row := self.find(path)) is not None:
-                inside[row] = True
-        return inside
-
-    def replacing(self, gone: Array, new: Self) -> Self:
-        """The table without the rows flagged in `gone`, and with `new` in their places."""
-        if gone.all():
-            return new
-        edits = [(row, 1, 0) for row in np.flatnonzero(gone).tolist()]
-        edits += [(bisect_left(self.paths, path), 0, at) for at, path in enumerate(new.paths)]
-        parts, start = [], 0
-        for row, removed, at in sorted(edits):
-            if start < row:
-                parts.append(self.part(start, row))
-            if not removed:
-                parts.append(new.part(at, at + 1))
-            start = row + removed
-        return self.joined([*parts, self.part(start, len(self))])
+    created: datetime.datetime | None  # as the document itself says
+    edited: datetime.datetime | None
+    extras: Extra
+    members: int

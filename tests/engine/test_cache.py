@@ -1,5 +1,6 @@
 """The cache saves time and changes nothing."""
 
+import contextlib
 import os
 import random
 import shutil
@@ -14,9 +15,10 @@ from looking import COMMAND, kinds, names, posix_only, report, run
 from making import edited, prose, write
 
 import dupfinder
-from dupfinder.engine import Cancelled, Progress, Stage, cache_size, clear_cache, reading
+from dupfinder.engine import Cancelled, Library, Progress, Stage, cache_size, clear_cache
+from dupfinder.engine.reading import opening, parsing
 from dupfinder.engine.sources import same_size
-from dupfinder.engine.storage import cache
+from dupfinder.engine.storage import cache, pages
 
 TEXT = prose(1)
 NOISE = random.Random(1).randbytes(300_000)
@@ -36,10 +38,10 @@ def spy(monkeypatch):
 
         monkeypatch.setattr(module, function, noting)
 
-    watch(reading, "examine", "opened")
+    watch(opening, "examine", "opened")
     watch(same_size, "digest_of", "opened")
     watch(same_size, "digest_of_ends", "opened")
-    watch(reading, "begin_reading", "parsed")
+    watch(parsing, "begin_reading", "parsed")
 
     def take():
         taken = sorted(seen["opened"]), sorted(seen["parsed"])
@@ -48,6 +50,12 @@ def spy(monkeypatch):
         return taken
 
     return take
+
+
+def stored_records(kind):
+    query = "SELECT total(length(keys)) / 8 FROM pages JOIN shelves ON name = shelf WHERE kind = ?"
+    with contextlib.closing(sqlite3.connect(cache.cache_file())) as db:
+        return db.execute(query, [kind]).fetchone()[0]
 
 
 @pytest.fixture
@@ -95,10 +103,113 @@ def test_other_settings_or_other_files_never_get_stale_fingerprints(library, opt
 
 def test_another_version_of_the_readers_reads_again(library, spy, monkeypatch):
     dupfinder.scan(library)
-    before = spy()
+    opened, parsed = spy()
     monkeypatch.setattr(cache, "READERS_VERSION", cache.READERS_VERSION + 1)
     dupfinder.scan(library)
-    assert spy() == before
+    assert spy() == (sorted(set(opened)), parsed)
+
+
+def test_another_version_of_a_parser_parses_again(library, spy, monkeypatch):
+    dupfinder.scan(library)
+    parsed = spy()[1]
+    monkeypatch.setattr(cache, "installed", lambda *names: ("99",) * len(names))
+    dupfinder.scan(library)
+    assert spy() == (parsed, parsed)
+
+
+def test_every_parser_is_installed_under_the_name_that_keys_the_cache():
+    assert all(cache.installed(*cache.PARSERS))
+
+
+def test_other_settings_read_only_the_files_with_text_again(library, spy):
+    dupfinder.scan(library)
+    spy()
+    dupfinder.scan(library, bits=64)
+    assert spy() == (["a.txt", "b.txt", "c.docx"],) * 2
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"types": "txt"}, {"min_size": 10**5}, {"exclude": ["sub", "*.docx"]}, {"exact_only": True}],
+    ids=str,
+)
+def test_a_narrower_scan_evicts_nothing(library, spy, options):
+    write(library, {"sub/d.pdf": making.pdf(TEXT)})
+    expected = report(dupfinder.scan(library))
+    dupfinder.scan(library, **options)
+    dupfinder.scan(library / "sub")
+    spy()
+    assert (report(dupfinder.scan(library)), spy()) == (expected, ([], []))
+
+
+def test_a_folder_that_is_away_is_not_forgotten(library, tmp_path, spy):
+    dupfinder.scan(library)
+    library.rename(tmp_path / "unplugged")
+    assert Library([library]).refresh().offline
+    (tmp_path / "unplugged").rename(library)
+    spy()
+    dupfinder.scan(library)
+    assert spy() == ([], [])
+
+
+def test_the_counts_of_many_libraries_do_not_evict_the_usual_sketches(library, tmp_path, spy):
+    dupfinder.scan(library)
+    for at in range(6):
+        write(tmp_path, {f"{at}/a": prose(at)})
+        dupfinder.scan(tmp_path / str(at), weights="tfidf")
+    spy()
+    dupfinder.scan(library)
+    assert spy() == ([], [])
+
+
+def test_it_holds_with_over_a_thousand_folders(root, spy):
+    roots = [os.path.dirname(p) for p in write(root, {f"{at}/a": f"{at}" for at in range(1100)})]
+    dupfinder.scan(roots)
+    assert len(spy()[0]) == 1100
+    dupfinder.scan(roots)
+    assert spy() == ([], [])
+
+
+def test_its_statements_are_those_of_old_sqlite_versions(library, monkeypatch):
+    """An upsert without a target came in 3.35, and RETURNING with it."""
+    statements, run_one = [], pages.Pages._run
+    monkeypatch.setattr(
+        pages.Pages, "_run", lambda *given: statements.append(given[1]) or run_one(*given)
+    )
+    dupfinder.scan(library)
+    (library / "b.txt").unlink()
+    dupfinder.scan(library)
+    assert statements
+    assert not [one for one in statements if "CONFLICT" in one or "RETURNING" in one]
+
+
+def test_a_sketch_that_has_gone_from_the_cache_is_made_again(library, tmp_path):
+    expected = names(dupfinder.scan(library))
+    with contextlib.closing(sqlite3.connect(cache.cache_file())) as db, db:
+        db.execute(
+            "DELETE FROM pages WHERE shelf IN (SELECT name FROM shelves WHERE kind = 'sketches')"
+        )
+    assert names(dupfinder.scan(shutil.copytree(library, tmp_path / "copy"))) == expected
+
+
+def test_many_small_updates_leave_it_small(root):
+    library = Library([root])
+    for at in range(60):
+        library.refresh(write(root, {f"{at % 5}.txt": prose(at, 30)}))
+    assert [stored_records(kind) for kind in ("openings", "contents", "sketches")] == [5] * 3
+    with contextlib.closing(sqlite3.connect(cache.cache_file())) as db:
+        assert db.execute("SELECT count(*) FROM pages").fetchone()[0] <= 6
+
+
+def test_a_flipped_bit_anywhere_changes_nothing(root):
+    write(root, {"a.txt": TEXT, "b.txt": edited(TEXT), "c": NOISE[:999], "d": NOISE[:999]})
+    expected, rng = report(dupfinder.scan(root)), random.Random(1)
+    whole = cache.cache_file().read_bytes()
+    for at in rng.sample([at for at, byte in enumerate(whole) if byte], 100):
+        flipped = bytearray(whole)
+        flipped[at] ^= 1 << rng.randrange(8)
+        cache.cache_file().write_bytes(flipped)
+        assert report(dupfinder.scan(root)) == expected, at
 
 
 @posix_only
@@ -134,9 +245,10 @@ def test_it_is_private_holds_no_text_and_forgets_vanished_files(library, tmp_pat
     (library / "b.txt").unlink()
     dupfinder.scan(library)
     with sqlite3.connect(cache.cache_file()) as db:
-        pages = b"".join(data for (data,) in db.execute("SELECT data FROM pages"))
+        paths = b"".join(data for (data,) in db.execute("SELECT paths FROM pages"))
     db.close()
-    assert (b"a.txt" in pages, b"b.txt" in pages, b"neighbour" in pages) == (True, False, True)
+    assert (b"a.txt" in paths, b"b.txt" in paths, b"neighbour" in paths) == (True, False, True)
+    assert stored_records("sketches") == 2
     assert cache_size() > 0
     clear_cache()
     assert cache_size() == 0
@@ -158,7 +270,7 @@ def test_a_cache_that_cannot_be_used_changes_nothing(library, harm):
     else:
         db.close()
         path.unlink()
-        at = data.index(b"a.txt") - 200
+        at = data.index(b"a.txt", data.index(b"b.txt") - 200) - 200
         harmed = {
             "junk": NOISE,
             "cut": data[:40_000],

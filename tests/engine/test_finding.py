@@ -12,7 +12,8 @@ from looking import kinds, linux_only, names, posix_only, report, rows_of, statu
 from making import html, png, prose, write
 
 import dupfinder
-from dupfinder.engine import Cancelled, Library, Progress, Stage, Status, make_groups, reading
+from dupfinder.engine import Cancelled, Library, Progress, Stage, Status, make_groups
+from dupfinder.engine.reading import opening
 from dupfinder.engine.sources import same_size, walk
 
 TEXT = prose(1)
@@ -154,8 +155,8 @@ def test_online_only_files_are_never_opened(root, monkeypatch, marks):
     monkeypatch.setattr(
         os, "open", lambda p, *a, **k: opened.append(str(p)) or real_open(p, *a, **k)
     )
-    real_read = reading.read_small
-    monkeypatch.setattr(reading, "read_small", lambda p, *a: opened.extend(p) or real_read(p, *a))
+    real_read = opening.read_small
+    monkeypatch.setattr(opening, "read_small", lambda p, *a: opened.extend(p) or real_read(p, *a))
     assert statuses(dupfinder.scan(root).snapshot)["cloud"] == Status.ONLINE_ONLY
     assert str(root / "here") in opened
     assert str(root / "cloud") not in opened

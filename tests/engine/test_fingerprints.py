@@ -14,6 +14,7 @@ import simhash as simhash_package
 import xxhash
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from looking import sketched
 from making import edited, prose
 
 from dupfinder.engine import (
@@ -110,12 +111,16 @@ def fingerprinter_for(chosen, corpus):
     if chosen.weights != "tfidf":
         return Fingerprinter(chosen)
     frequencies = Frequencies(1 << 20)
-    Fingerprinter(chosen, frequencies, counting=True).of_texts(corpus)
+    frequencies.add(Fingerprinter(chosen).shingle_texts(corpus).shingles)
     return Fingerprinter(chosen, frequencies)
 
 
+def streamed(fingerprinter, parts):
+    return fingerprinter.sketch(fingerprinter.shingle_stream(parts, Progress()))
+
+
 def numbers(prints):
-    return [int.from_bytes(row.tobytes()) for row in prints.simhash]
+    return [int.from_bytes(row.tobytes()) for row in prints["simhash"]]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +136,7 @@ def numbers(prints):
 def test_simhash_equals_its_plain_statement(bits, unit, weights, hash_name, corpus, size, stress):
     chosen = FingerprintSettings(bits, unit, size, weights, hash_name, stress)
     corpus = [*corpus, f"the cat {prose(size, 12)} да " * 2]
-    found = numbers(fingerprinter_for(chosen, corpus).of_texts(corpus))
+    found = numbers(sketched(fingerprinter_for(chosen, corpus), corpus))
     assert found == [plain_simhash(text, chosen, corpus) for text in corpus]
 
 
@@ -139,7 +144,7 @@ def test_simhash_equals_its_plain_statement(bits, unit, weights, hash_name, corp
 @pytest.mark.parametrize("weights", ["uniform", "count"])
 def test_simhash_across_block_boundaries(words, weights):
     text, chosen = prose(1, words) + " again and" * 40, FingerprintSettings(weights=weights)
-    assert numbers(Fingerprinter(chosen).of_texts([text])) == [plain_simhash(text, chosen, [])]
+    assert numbers(sketched(Fingerprinter(chosen), [text])) == [plain_simhash(text, chosen, [])]
 
 
 @settings(max_examples=400)
@@ -155,7 +160,7 @@ def test_md5_at_64_bits_equals_the_simhash_package(seed, length, weights):
     counts = plain_shingles(text, chosen)[0]
     features = {" ".join(one): count if weights == "count" else 1 for one, count in counts.items()}
     expected = simhash_package.Simhash(features).value
-    assert numbers(Fingerprinter(chosen).of_texts([text])) == [expected]
+    assert numbers(sketched(Fingerprinter(chosen), [text])) == [expected]
 
 
 def test_the_textbook_example(monkeypatch):
@@ -173,7 +178,7 @@ def test_minhash_equals_its_plain_statement(seed, length):
     text, chosen = prose(seed, length), FingerprintSettings()
     keys = [plain_key(shingle) for shingle in plain_shingles(text, chosen)[0]]
     least = [min(key * int(by) % 2**32 for key in keys) % 2**16 for by in minhash.MULTIPLIERS]
-    assert Fingerprinter(chosen).of_texts([text]).minhash.tolist() == [least]
+    assert sketched(Fingerprinter(chosen), [text])["minhash"].tolist() == [least]
 
 
 def test_minhash_agrees_with_jaccard_within_its_standard_error():
@@ -183,7 +188,7 @@ def test_minhash_agrees_with_jaccard_within_its_standard_error():
         pair = text, edited(text, rng.randint(4, 140), seed)
         a, b = (set(plain_shingles(one, chosen)[0]) for one in pair)
         exact = len(a & b) / len(a | b)
-        signatures = Fingerprinter(chosen).of_texts(pair).minhash
+        signatures = sketched(Fingerprinter(chosen), pair)["minhash"].copy()
         estimate = minhash.overlaps(signatures, np.array([0]), np.array([1]))[0]
         errors.append((estimate - exact) / math.sqrt(exact * (1 - exact) / 128))
     assert abs(np.mean(errors)) < 0.15
@@ -196,23 +201,23 @@ def test_minhash_agrees_with_jaccard_within_its_standard_error():
 def test_a_text_in_pieces_equals_the_text_whole(monkeypatch, unit, hash_name):
     chosen = FingerprintSettings(256, unit, 4, "count", hash_name, (("stop", 0), ("loud", 3)))
     text = f"{prose(1, 30)} stop -12.5 loud Straße {prose(2, 30)}\n" * 30
-    whole = Fingerprinter(chosen).of_texts([text])
+    whole = sketched(Fingerprinter(chosen), [text])
     monkeypatch.setattr(fingerprints, "PIECE", 1000)
     parts = [text[at : at + 777] for at in range(0, len(text), 777)]
-    cut = Fingerprinter(chosen).of_stream(parts, Progress())
-    assert cut.contents == whole.contents
-    assert (cut.simhash == whole.simhash).all()
-    assert (cut.minhash == whole.minhash).all()
+    cut = streamed(Fingerprinter(chosen), parts)
+    assert cut["summary"] == whole["summary"]
+    assert (cut["simhash"] == whole["simhash"]).all()
+    assert (cut["minhash"] == whole["minhash"]).all()
 
 
 def test_a_very_long_text_is_sampled_alike_however_it_is_cut(monkeypatch):
     monkeypatch.setattr(fingerprints, "PIECE", 1000)
     text, fingerprinter = prose(1, 20_000), Fingerprinter(FingerprintSettings())
     versions = text, text.replace(" ", "\r\n "), edited(text, 100), prose(2, 20_000)
-    prints = [fingerprinter.of_stream([one], Progress()) for one in versions]
+    prints = [streamed(fingerprinter, [one]) for one in versions]
     distances = [(numbers(prints[0])[0] ^ numbers(other)[0]).bit_count() for other in prints[1:]]
-    assert prints[0].contents["shingles"] == 1000
-    assert prints[0].contents == prints[1].contents
+    assert prints[0]["summary"]["shingles"] == 1000
+    assert prints[0]["summary"] == prints[1]["summary"]
     assert distances[0] == 0 and distances[1] < 30 and distances[2] > 100
 
 
@@ -220,12 +225,12 @@ def test_a_very_long_text_is_sampled_alike_however_it_is_cut(monkeypatch):
 @given(st.text("aAb-.5 \n", max_size=8), st.text("aAb-.5 \n", max_size=8))
 @example(".", "..")
 def test_text_digests_are_equal_exactly_when_only_white_space_differs(a, b):
-    digests = Fingerprinter(FingerprintSettings()).of_texts([a, b]).contents["text"]
+    digests = sketched(Fingerprinter(FingerprintSettings()), [a, b])["summary"]["text"]
     tokens = [re.findall(r"\w+|\S", text) for text in (a, b)]
     assert (digests[0] == digests[1]) == (tokens[0] == tokens[1])
 
 
 def test_text_digests_tell_all_orders_of_signs_apart():
     signs = ["".join(order) for order in itertools.product("+-", repeat=12)]
-    digests = Fingerprinter(FingerprintSettings()).of_texts(signs).contents["text"]
+    digests = sketched(Fingerprinter(FingerprintSettings()), signs)["summary"]["text"]
     assert len(set(digests.tolist())) == len(signs)

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from looking import names
+from looking import names, sketched
 from making import edited, prose, write
 
 import dupfinder
@@ -28,10 +28,9 @@ def families(seed, count, largest):
 
 
 def pairs_of(prints, rows=None, old=None):
-    rows = np.arange(len(prints.simhash)) if rows is None else np.array(sorted(rows))
-    rows = rows[np.argsort(prints.contents["text"][rows])]
-    arrays = prints.contents["text"][rows], rows, prints.simhash[rows], prints.minhash
-    return find_pairs(*arrays, SETTINGS.max_threshold, old, 2, Progress())
+    rows = np.arange(len(prints["simhash"])) if rows is None else np.array(sorted(rows))
+    rows = rows[np.argsort(prints["summary"]["text"][rows])]
+    return find_pairs(prints, rows, SETTINGS.max_threshold, old, 2, Progress())
 
 
 def all_distances(pairs):
@@ -41,7 +40,7 @@ def all_distances(pairs):
 
 
 def test_bands_find_the_pairs_that_brute_force_finds():
-    pairs = pairs_of(Fingerprinter(SETTINGS).of_texts(families(1, 400, 12)))
+    pairs = pairs_of(sketched(Fingerprinter(SETTINGS), families(1, 400, 12)))
     distances = all_distances(pairs)
     wanted = set(zip(*np.nonzero(np.triu(distances <= SETTINGS.default_threshold, 1)), strict=True))
     first, second, distance = pairs.unpacked()
@@ -56,8 +55,8 @@ def test_bands_find_the_pairs_that_brute_force_finds():
 def test_updating_pairs_equals_searching_afresh_even_in_crowds(seed):
     rng, template = random.Random(seed), prose("template", 200)
     crowd = [edited(template, 4, at) for at in range(2 * CROWD)]
-    prints = Fingerprinter(SETTINGS).of_texts(families(seed, 30, 8) + crowd)
-    everything, pairs = range(len(prints.simhash)), None
+    prints = sketched(Fingerprinter(SETTINGS), families(seed, 30, 8) + crowd)
+    everything, pairs = range(len(prints["simhash"])), None
     present = set(rng.sample(everything, len(everything) * 2 // 3))
     crowds = set()
     for _ in range(60):
@@ -70,7 +69,7 @@ def test_updating_pairs_equals_searching_afresh_even_in_crowds(seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_members_are_near_their_centre_and_no_match_is_left_alone(seed):
-    pairs = pairs_of(Fingerprinter(SETTINGS).of_texts(families(seed, 12, 40 * (seed + 1))))
+    pairs = pairs_of(sketched(Fingerprinter(SETTINGS), families(seed, 12, 40 * (seed + 1))))
     distances, texts = all_distances(pairs), np.arange(len(pairs.texts))
     first, second, distance = pairs.unpacked()
     for threshold in (0, 20, 35, 50, 62, 80):
@@ -93,7 +92,7 @@ def test_a_chain_of_edits_does_not_tie_its_ends_together(root):
 def test_letters_from_one_template_are_one_group_from_few_pairs():
     template, count = prose("template", 300), 4000
     letters = [f"{prose(at, 4)} {template} {prose(-at, 3)}" for at in range(1, count + 1)]
-    pairs = pairs_of(Fingerprinter(SETTINGS).of_texts(letters))
+    pairs = pairs_of(sketched(Fingerprinter(SETTINGS), letters))
     ones = np.ones(count, np.int64)
     assert len(pairs.packed) < BANDS * count  # of 8 million
     for threshold in (SETTINGS.default_threshold, SETTINGS.max_threshold):

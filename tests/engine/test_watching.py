@@ -24,10 +24,10 @@ from dupfinder.engine import (
     Progress,
     Stage,
     make_groups,
-    reading,
     save_report,
     snapshots,
 )
+from dupfinder.engine.reading import opening
 from dupfinder.engine.sources import mounts, watch
 
 TEXT = prose(1)
@@ -85,9 +85,9 @@ def test_idle_does_no_work_even_with_its_own_files_in_the_folder(home):
 def test_an_update_reads_only_the_changed_file(root, monkeypatch):
     write(root, {f"{at}": prose(at) for at in range(50)})
     with Watched(root) as watched:
-        read, real = [], reading.examine
+        read, real = [], opening.examine
         monkeypatch.setattr(
-            reading, "examine", lambda path, *rest: read.append(path) or real(path, *rest)
+            opening, "examine", lambda path, *rest: read.append(path) or real(path, *rest)
         )
         changed = write(root, {"new": edited(prose(7))})
         until(lambda: names(watched.groups) == [["7", "new"]])

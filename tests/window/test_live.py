@@ -19,7 +19,8 @@ from PySide6.QtWidgets import (
     QScrollBar,
 )
 
-from dupfinder.engine import load_preferences, reading
+from dupfinder.engine import load_preferences
+from dupfinder.engine.reading import opening, parsing
 from dupfinder.engine.sources import watch
 from dupfinder.gui.controllers import crash, notifier
 
@@ -112,7 +113,7 @@ def test_closing_in_mid_scan_ends_its_threads(launch, root, monkeypatch):
         while True:
             progress.check()
 
-    monkeypatch.setattr(reading, "examine", endless)
+    monkeypatch.setattr(opening, "examine", endless)
     before, app = set(threading.enumerate()), launch(root, wait=False)
     app.until(started.is_set)
     app.close()
@@ -123,7 +124,7 @@ def test_closing_in_mid_scan_ends_its_threads(launch, root, monkeypatch):
 def test_an_unexpected_error_is_shown_and_logged_without_its_text(launch, root, monkeypatch):
     write(root, {"a": "a secret plan"})
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    monkeypatch.setattr(reading, "begin_reading", lambda source, *_: int(source.data))
+    monkeypatch.setattr(parsing, "begin_reading", lambda source, *_: int(source.data))
     crash.report_crashes()
     app = launch(root)
 
@@ -137,7 +138,7 @@ def test_an_unexpected_error_is_shown_and_logged_without_its_text(launch, root, 
     app.until(boxes)
     boxes()[0].close()
     log = crash.log_file().read_text()
-    assert "ValueError" in log and "reading.py" in log and "secret" not in log
+    assert "ValueError" in log and "parsing.py" in log and "secret" not in log
     assert app.action("scan").isEnabled()
 
 

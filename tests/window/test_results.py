@@ -11,7 +11,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox
 
-from dupfinder.engine import cache_size, reading
+from dupfinder.engine import cache_size
+from dupfinder.engine.reading import opening
 from dupfinder.gui.results.cells import Column
 
 TEXT = prose(1)
@@ -51,8 +52,8 @@ def test_dropping_a_folder_scans_it_and_never_moves_it(launch, root):
 
 def test_stop_and_resume(launch, root, monkeypatch):
     write(root, {"a": TEXT, "b": TEXT})
-    gate, real = threading.Event(), reading.examine
-    monkeypatch.setattr(reading, "examine", lambda *given: gate.wait() and real(*given))
+    gate, real = threading.Event(), opening.examine
+    monkeypatch.setattr(opening, "examine", lambda *given: gate.wait() and real(*given))
     app = launch(root, wait=False)
     app.until(lambda: "Reading  ·  0 of 2" in app.window.scan_strip.text.text())
     app.window.scan_strip.button.click()
@@ -67,7 +68,7 @@ def test_the_slider_regroups_without_reading_and_keeps_the_selection_in_view(
 ):
     many_pairs(root, 600)
     app = launch(root)
-    monkeypatch.setattr(reading, "examine", None)
+    monkeypatch.setattr(opening, "examine", None)
     app.tree.reveal(str(root / "0450b"))
     height = app.height_of_current()
     assert 0 < height < app.tree.viewport().height()

@@ -6,7 +6,7 @@ import os
 from collections.abc import Container, Iterable
 from typing import NamedTuple, Protocol
 
-from ..records import is_within
+from ..paths import is_within
 from .access import access_of, folders_above, make_folders_above, narrowed
 from .copying import Likeness
 from .names import free_name

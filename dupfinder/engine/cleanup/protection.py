@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from ..arrays import Array
-from ..records import Files
+from ..files import Files
 from ..sources.identity import birth_of, folded, listed_spelling
 from ..sources.mounts import Mounts
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from enum import StrEnum
 from pathlib import PurePath
 
-from ..records import is_within
+from ..paths import is_within
 from ..runtime.progress import Progress, Stage
 from ..storage import history
 from ..storage.history import CleanUp, Move, State

@@ -28,7 +28,7 @@ def explain(left: str, right: str, settings: FingerprintSettings) -> Explanation
     """Weights leave out the rarity factor of TF-IDF, which only a whole scan knows."""
     fingerprinter, progress = Fingerprinter(settings), Progress()
     sides = [
-        fingerprinter.shingle_stream(read_text(path, None, progress), True, progress)[0]
+        fingerprinter.shingle_stream(read_text(path, None, progress), progress, spell=True).shingles
         for path in (left, right)
     ]
     _, *rows = np.intersect1d(sides[0].keys, sides[1].keys, True, return_indices=True)

@@ -24,6 +24,7 @@ MAX_DOCUMENT_CHARACTERS = 200_000_000
 PARSE_SECONDS = 120.0
 
 SMALL = 1 << 17  # read whole at once, whatever it turns out to be
+_HELD = 1 << 21  # plain text up to here is kept for its reader, and not read twice
 _WHOLE = 1 << 25  # longer plain text is streamed
 _STREAM_BLOCK = 1 << 22
 
@@ -42,11 +43,12 @@ class Source:
     digest: int
     data: bytes | None
 
-    def check_readable(self) -> None:
+    def obstacle(self) -> Status | None:
+        """Why it is not to be read as a document."""
         if self.family == Family.BINARY:
-            raise NoText(Status.BINARY)
-        if self.size > (MAX_PLAIN_BYTES if self.family == Family.PLAIN else MAX_DOCUMENT_BYTES):
-            raise NoText(Status.TOO_LARGE)
+            return Status.BINARY
+        limit = MAX_PLAIN_BYTES if self.family == Family.PLAIN else MAX_DOCUMENT_BYTES
+        return Status.TOO_LARGE if self.size > limit else None
 
 
 def examine(path: str, size: int, progress: Progress, whole: bytes | None = None) -> Source:
@@ -68,7 +70,7 @@ def examine(path: str, size: int, progress: Progress, whole: bytes | None = None
             return source
         os.lseek(descriptor, 0, os.SEEK_SET)
         digest, held = xxhash.xxh3_128(), []
-        hold = kind == Family.PLAIN and source.size <= _WHOLE
+        hold = kind == Family.PLAIN and source.size <= _HELD
         for block in blocks(descriptor, progress, source.size + 1 if hold else _STREAM_BLOCK):
             digest.update(block)
             if hold:
@@ -86,7 +88,6 @@ def begin_reading(
 
     Without a worker, parsers run in this process.
     """
-    source.check_readable()
     if source.family == Family.PLAIN:
         return functools.partial(_read_plain, source, progress)
     job = source.path, source.digest, source.family, formats_of(source.family)
@@ -105,7 +106,10 @@ def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[
         status = Status.SPECIAL if stat.S_ISDIR(info.st_mode) else status_of(info)
         if status != Status.UNREAD or not info.st_size:
             raise NoText(Status.EMPTY if status == Status.UNREAD else status)
-        document = begin_reading(examine(path, info.st_size, progress), worker, progress)()
+        source = examine(path, info.st_size, progress)
+        if obstacle := source.obstacle():
+            raise NoText(obstacle)
+        document = begin_reading(source, worker, progress)()
         if isinstance(document.text, str) and not document.text.strip():
             raise NoText(Status.NO_TEXT)
         yield from _with_newlines(document.parts)
@@ -149,7 +153,8 @@ def _verified_blocks(path: str, expected: int, progress: Progress) -> Iterator[b
 def _read_plain(source: Source, progress: Progress) -> Document:
     if source.data is not None:
         return Document(decode(source.data))
-    return Document(decode_stream(_verified_blocks(source.path, source.digest, progress)))
+    again = _verified_blocks(source.path, source.digest, progress)
+    return Document(decode(b"".join(again)) if source.size <= _WHOLE else decode_stream(again))
 
 
 def _parse(path: str, digest: int, family: Family, formats: tuple[Format, ...]) -> Document:

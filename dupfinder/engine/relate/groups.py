@@ -66,8 +66,8 @@ class Groups:
                 Match(match).label,
                 distance,
                 similarity,
-                int(table.stats["size"][file]),
-                local_time(table.stats["modified"][file]),
+                int(table.items["size"][file]),
+                local_time(table.items["modified"][file]),
                 table.digest(file),
             )
             for file, match, distance, similarity in zip(
@@ -158,15 +158,15 @@ def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
 def new_duplicates(before: Snapshot, groups: Groups) -> list[str]:
     """The grouped files that are new or edited since an earlier snapshot, and not merely moved."""
     old, new = before.files, groups.snapshot.files
-    inodes = old.stats["inode"] + mix(old.contents["digest"])
-    digests, stats = new.contents["digest"][groups.files], new.stats.take(groups.files)
+    inodes = old.items["inode"] + mix(old.short_digests)
+    digests, stats = new.short_digests[groups.files], new.items.take(groups.files)
     files = groups.files[lookup(inodes, stats["inode"] + mix(digests)) < 0]
 
     def is_as_before(file: FileId) -> bool:
         # A file without text gets a digest only once there is another of its size.
         row = old.find(new.paths[file])
         return row is not None and (
-            old.stats[row] == new.stats[file] or old.digest(row) == new.digest(file)
+            old.items[row] == new.items[file] or old.digest(row) == new.digest(file)
         )
 
     return [new.paths[file] for file in files.tolist() if not is_as_before(file)]

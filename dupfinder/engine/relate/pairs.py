@@ -15,11 +15,13 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, lookup
+from ..indexes import Slots
 from ..runtime.bits import hamming, mix, u64
 from ..runtime.kernels import I64, U8, U64, U8Rows, U16Rows, U64Rows, helper, kernel
 from ..runtime.parallel import in_parallel
-from ..runtime.progress import Progress
+from ..runtime.progress import Progress, Stage
 from ..sketch.minhash import PERMUTATIONS, agreement
+from ..sketch.store import signatures_of
 
 # A band is three entries: 42 bands of neighbours, and 42 more of entries that lie 42 apart.
 BANDS, _PLAIN_BANDS = 84, 42
@@ -39,7 +41,7 @@ class Pairs:
     """The matching pairs among distinct texts, which are numbered in the order of their digests."""
 
     texts: Array
-    slots: Array  # each text's row of `signatures`
+    slots: Slots  # each text's row of `signatures`
     fingerprints: Array
     signatures: Array
     packed: Array
@@ -53,16 +55,12 @@ class Pairs:
 
 
 def find_pairs(
-    texts: Array,
-    slots: Array,
-    fingerprints: Array,
-    signatures: Array,
-    limit: int,
-    old: Pairs | None,
-    threads: int,
-    progress: Progress,
+    sketches: Array, slots: Slots, limit: int, old: Pairs | None, threads: int, progress: Progress
 ) -> Pairs:
-    """All pairs within `limit` bits, reusing what `old` knows."""
+    """All pairs within `limit` bits among the sketches in these slots, reusing what `old` knows."""
+    progress.begin(Stage.MATCHING)
+    texts, fingerprints = sketches["summary"]["text"][slots], sketches["simhash"][slots]
+    signatures = signatures_of(sketches)
     crowded = np.zeros((BANDS, len(texts)), np.uint8)
     pairs = Pairs(texts, slots, fingerprints, signatures, np.empty(0, u64), crowded)
     # By band and the top 16 bits of a bucket's hash: whether to search it.

@@ -7,20 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, classify, repeated, sort_key
-from ..indexes import ClassId, Column, FileId, FileIds
-from ..records import FILE_BITS, MAX_FILES, File, Files, Match, Status
-from ..runtime.progress import Progress, Stage
+from ..arrays import Array, repeated
+from ..files import NO_SLOT, Files
+from ..indexes import FileId, FileIds
+from ..records import Extra, File, Match, Status
 from ..settings import ScanSettings
 from ..sketch.minhash import overlaps
 from ..sketch.simhash import distances
-from ..sketch.store import FingerprintStore
 from ..wording import local_time
-from .pairs import Pairs, find_pairs
+from .classes import Classes
+from .pairs import Pairs
 from .relations import Relation, Relations, shares
-
-# With fewer distinct shingles a fingerprint is noise, so such a text matches only its equals.
-FEW_SHINGLES = 8
 
 
 class Totals(NamedTuple):
@@ -32,30 +29,12 @@ class Totals(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Classes:
-    """Files with the same bytes or the same text are one class.
-
-    The first classes are the texts that have a usable fingerprint, in the order of `Pairs.texts`.
-    """
-
-    status: Array  # of each file, with further hard links set aside
-    same_bytes: Array  # for each file, a number that only files with its bytes share; -1 as below
-    of_file: Column[FileId, ClassId]  # -1 for a file that was skipped, or that no other can equal
-    lead: Column[ClassId, FileId]  # the file that stands for each class
-    copies: Array  # the number of its files
-    texts: Array  # the CONTENT record of each class that has a fingerprint
-
-    @property
-    def comparable(self) -> FileIds:
-        return FileIds(np.flatnonzero(self.of_file >= 0))
-
-
-@dataclass(frozen=True, eq=False)
 class Snapshot:
     roots: tuple[str, ...]
     offline: tuple[str, ...]
     settings: ScanSettings
     files: Files
+    sketches: Array  # by slot
     classes: Classes
     pairs: Pairs
 
@@ -72,17 +51,27 @@ class Snapshot:
         return Totals(text, len(self.files) - text - skipped, skipped)
 
     def file(self, file: FileId) -> File:
-        stat, content = self.files.stats[file], self.files.contents[file]
+        item, content = self.files.items[file], self.files.contents[file]
+        error = self.files.error(file)
         return File(
             id=file,
             path=self.files.paths[file],
             status=Status(self.classes.status[file]),
-            error=os.strerror(content["error"]) if content["error"] else "",
-            size=int(stat["size"]),
-            modified=local_time(stat["modified"]),
+            error=os.strerror(error) if error else "",
+            size=int(item["size"]),
+            modified=local_time(item["modified"]),
             digest=self.files.digest(file),
-            words=int(content["words"]),
+            words=int(self.words(FileIds(np.array([file])))[0]),
+            created=local_time(content["created"]) if content["created"] else None,
+            edited=local_time(content["edited"]) if content["edited"] else None,
+            extras=Extra(int(content["extras"])),
+            members=int(content["members"]),
         )
+
+    def words(self, files: FileIds) -> Array:
+        slots, words = self.files.slots[files], np.zeros(len(files), np.int64)
+        words[slots != NO_SLOT] = self.sketches["summary"]["words"][slots[slots != NO_SLOT]]
+        return words
 
     def with_status(self, status: Status) -> list[FileId]:
         return list(map(FileId, np.flatnonzero(self.classes.status == status).tolist()))
@@ -138,53 +127,3 @@ class Snapshot:
         overlap = overlaps(pairs.signatures, pairs.slots[a], pairs.slots[b])
         similarity[apart] = np.minimum(np.rint(100 * overlap), 99)
         return Relations(match, distance, similarity)
-
-
-def classify_files(files: Files, other_names: Array) -> Classes:
-    contents = files.contents
-    status = np.where(other_names, Status.LINK, contents["status"]).astype(np.uint8)
-    rows = np.flatnonzero((status < Status.UNREADABLE) & (contents["digest"] != 0))
-    of_row, first, counts = classify(contents["digest"][rows])
-
-    # Under two names, the same bytes may be read in two ways. They go by the more specific one.
-    merit = np.where(status[rows] == Status.TEXT, contents["format"][rows], 0).astype(np.int64)
-    best = np.zeros(len(first), np.int64)
-    np.maximum.at(best, of_row, sort_key((merit, 8), (rows, FILE_BITS)))
-    # The bytes with the most copies lead their class, so that those show as identical.
-    order = np.argsort(sort_key((MAX_FILES - counts, FILE_BITS), (first, FILE_BITS)))
-    read = contents.take(best[order] % MAX_FILES)
-
-    is_text = read["status"] == Status.TEXT
-    keys = np.where(is_text, read["text"], read["digest"])
-    usable = is_text & (read["shingles"] >= FEW_SHINGLES)
-    of_bytes, leads, count = np.empty(len(order), np.int64), [], 0
-    for some in (np.flatnonzero(usable), np.flatnonzero(~usable)):
-        classes, lead, _ = classify(keys[some])
-        of_bytes[order[some]] = classes + count
-        leads.append(some[lead])
-        count += len(lead)
-    same_bytes, of_file = np.full((2, len(files)), -1)
-    same_bytes[rows], of_file[rows] = of_row, of_bytes[of_row]
-    lead = rows[first[order[np.concatenate(leads)]]]
-    return Classes(
-        status,
-        same_bytes,
-        Column(of_file),
-        Column(lead),
-        np.bincount(of_file[rows]),
-        read.take(leads[0]),
-    )
-
-
-def match(
-    classes: Classes,
-    store: FingerprintStore,
-    settings: ScanSettings,
-    old: Pairs | None,
-    threads: int,
-    progress: Progress,
-) -> Pairs:
-    progress.begin(Stage.MATCHING)
-    texts, slots = classes.texts["text"].copy(), classes.texts["slot"].astype(np.int64)
-    fingerprints, limit = store.simhash.take(slots, 0), settings.fingerprint.max_threshold
-    return find_pairs(texts, slots, fingerprints, store.minhash, limit, old, threads, progress)

@@ -105,9 +105,9 @@ def _values(groups: Groups, key: SortKey) -> Array:
         case SortKey.FOLDER:
             return groups.files
         case SortKey.MODIFIED | SortKey.SIZE:
-            return np.asarray(table.stats[key.value][groups.files])
+            return np.asarray(table.items[key.value][groups.files])
         case SortKey.WORDS:
-            return np.asarray(table.contents["words"][groups.files])
+            return groups.snapshot.words(groups.files)
     return np.asarray(getattr(groups, key))
 
 

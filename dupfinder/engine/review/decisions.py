@@ -30,7 +30,7 @@ class Sides:
         self._table = table = snapshot.files
         self._with_digest: dict[str, list[FileId]] = {}
         halves = {int(file.digest[16:], 16) for one in decisions for file in one.files}
-        found = lookup(np.array([*halves], np.uint64), table.contents["digest"])
+        found = lookup(np.array([*halves], np.uint64), table.short_digests)
         files = FileIds(np.flatnonzero(found >= 0))
         for file, digest in zip(files.tolist(), table.digests(files), strict=True):
             self._with_digest.setdefault(digest, []).append(file)

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Array, classify, run_starts
 from ..indexes import FileIds, GroupId, Row, Rows
-from ..records import Match, is_within
+from ..paths import is_within
+from ..records import Match
 from ..relate.groups import Groups
 from ..runtime.bits import mix
 from ..settings import KeepRule
@@ -88,9 +89,9 @@ class Keeper:
     def _merits(self, groups: Groups, files: FileIds) -> dict[Merit, Array]:
         """Sort keys, the weightiest first. Lower is better."""
         table = groups.snapshot.files
-        paths = [table.paths[file] for file in files.tolist()]
+        paths = table.paths_of(files)
         folder = self.preferred_folder if self.rule == KeepRule.PREFERRED_FOLDER else ""
-        seconds = table.stats["modified"][files] // 1
+        seconds = table.items["modified"][files] // 1
         keys = {
             Merit.PROTECTED: ~self.protected[files],
             Merit.UNMARKED: self.marked[files],
@@ -99,7 +100,7 @@ class Keeper:
             Merit.ORIGINAL: np.array([len(_SIGNS_OF_A_COPY.findall(p.lower())) for p in paths]),
             Merit.NEWEST: -seconds,
             Merit.OLDEST: seconds,
-            Merit.MOST_WORDS: -table.contents["words"][files].astype(np.int64),
+            Merit.MOST_WORDS: -groups.snapshot.words(files),
             Merit.SHORTEST_PATH: np.array([len(path) for path in paths]),
             Merit.FIRST: files,
         }

@@ -40,7 +40,7 @@ class PlacedMarks:
         table = self.snapshot.files
         found = {path: file for path in marks if (file := table.find(path)) is not None}
         files = FileIds(np.fromiter(found.values(), np.int64, len(found)))
-        was_read = (table.contents["digest"][files] != 0).tolist()
+        was_read = (table.short_digests[files] != 0).tolist()
         relied_on: dict[tuple[str, str], int] = {}
         marked, kept, outdated = [], [], []
         for path, digest, is_known in zip(found, table.digests(files), was_read, strict=True):
@@ -87,7 +87,7 @@ def changed_marks(
     kept[own[is_closer]] = equal[is_closer]
 
     renewed = own[~view.marked[own] | (kept[own] != placed.kept[own])]
-    changes: dict[str, Mark | None] = dict.fromkeys(groups.snapshot.files.take(files).paths)
+    changes: dict[str, Mark | None] = dict.fromkeys(groups.snapshot.files.paths_of(files))
     others = view.copies(kept[renewed].clip(min=0))
     for item, other, file in zip(view.copies(renewed), others, kept[renewed].tolist(), strict=True):
         changes[item.path] = Mark(item.digest) if file == NOBODY else Mark(item.digest, *other)

@@ -37,7 +37,7 @@ def _plan(view: View, rows: Rows, kept: list[Copy | None], out_of_view: int) -> 
             places.append(at)
     others = FileIds(np.array([snapshot.files.find(other.path) for _, other in pairs], np.int64))
     matches, _, similarities = snapshot.compare(files[places], others)
-    columns = snapshot.files.stats["size"][files[places]], matches, similarities
+    columns = snapshot.files.items["size"][files[places]], matches, similarities
     removals = [
         Removal(item, other, size, Match(match), similarity)
         for (item, other), size, match, similarity in zip(

@@ -97,7 +97,7 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
     """`marked` has a flag for each file of the snapshot."""
     table = groups.snapshot.files
     seconds, time_of_row = np.unique(
-        table.stats["modified"][groups.files] // 1, return_inverse=True
+        table.items["modified"][groups.files] // 1, return_inverse=True
     )
     times = np.array([local_time(second).isoformat() for second in seconds.tolist()], object)
     roles = np.array(["duplicate" if match else "reference" for match in Match], object)
@@ -119,7 +119,7 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
     for start in range(0, len(groups.files), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         files = groups.files[rows]
-        paths = [table.paths[file] for file in files.tolist()]
+        paths = table.paths_of(files)
         names = [path.rpartition(os.sep)[2] for path in paths]
         names = [f"'{name}" if name.lstrip(" ")[:1] in _FORMULA_STARTS else name for name in names]
         if any(map("".join(paths).__contains__, _NEEDS_QUOTES)):
@@ -131,7 +131,7 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
             groups.distance[rows].tolist(),
             groups.similarity[rows].tolist(),
             names,
-            table.stats["size"][files].tolist(),
+            table.items["size"][files].tolist(),
             times[time_of_row[rows]].tolist(),
             table.digests(files),
             paths,
@@ -142,7 +142,7 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
 
 def report_digest(groups: Groups, marked: Array) -> int:
     """Changes when the report would, and is far quicker to compute."""
-    table = groups.snapshot.files.take(groups.files)
-    columns = groups.bounds, groups.distance, marked[groups.files], table.stats["modified"]
-    arrays = (column.tobytes() for column in (*columns, table.contents["digest"]))
-    return hash((*arrays, *table.paths))
+    table, files = groups.snapshot.files, groups.files
+    of_files = marked[files], table.items["modified"][files], table.short_digests[files]
+    arrays = (column.tobytes() for column in (groups.bounds, groups.distance, *of_files))
+    return hash((*arrays, *table.paths_of(files)))

@@ -26,13 +26,13 @@ class Scanned:
         leaving[groups.files[rows]] = True
         around = groups.rows_beside(rows)
         files = groups.files[around]
-        paths = self._table.take(files).paths
+        paths = self._table.paths_of(files)
         self._digests = dict(zip(paths, self._table.digests(files), strict=True))
         self._groups: dict[str, int] = dict(
             zip(paths, groups.group_of_row[around].tolist(), strict=True)
         )
-        self._protected = set(self._table.take(files[view.keeper.protected[files]]).paths)
-        self._leaving = set(self._table.take(np.flatnonzero(leaving)).paths)
+        self._protected = set(self._table.paths_of(files[view.keeper.protected[files]]))
+        self._leaving = set(self._table.paths_of(np.flatnonzero(leaving)))
 
     def is_protected(self, path: str) -> bool:
         return path in self._protected

@@ -109,7 +109,7 @@ class View:
     def group(self, group: GroupId) -> GroupLine:
         if group not in self._group_lines:
             rows = self.groups.rows(group)
-            sizes = self.snapshot.files.stats["size"][self.groups.files[rows]]
+            sizes = self.snapshot.files.items["size"][self.groups.files[rows]]
             keep, why = self.keeper.suggest(self.groups, group)
             differ = bool((self.groups.match[rows][1:] == Match.NUMBERS_DIFFER).all())
             self._group_lines[group] = GroupLine(len(sizes), int(sizes.sum()), keep, why, differ)
@@ -120,8 +120,8 @@ class View:
         return map(
             BriefLine,
             groups.group_of_row.tolist(),
-            map(table.paths.__getitem__, groups.files.tolist()),
-            table.stats["size"][groups.files].tolist(),
+            table.paths_of(groups.files),
+            table.items["size"][groups.files].tolist(),
             map(list(Match).__getitem__, groups.match.tolist()),
             groups.similarity.tolist(),
             self.keeper.protected[groups.files].tolist(),
@@ -142,8 +142,7 @@ class View:
         return self.groups.path(row)
 
     def paths(self, group: GroupId) -> list[str]:
-        files = self.groups.files[self.groups.rows(group)].tolist()
-        return list(map(self.snapshot.files.paths.__getitem__, files))
+        return self.snapshot.files.paths_of(self.groups.files[self.groups.rows(group)])
 
     def row_of(self, path: str) -> Row | None:
         return self.groups.row_of(path)
@@ -189,7 +188,7 @@ class View:
 
     def mark_totals(self) -> MarkTotals:
         files = self.groups.files[self.rows_to_move]
-        size = int(self.snapshot.files.stats["size"][files].sum())
+        size = int(self.snapshot.files.items["size"][files].sum())
         return MarkTotals(len(files), size, int(self.marked.sum()) - len(files))
 
     def markable(self, rows: Rows) -> Rows:
@@ -207,4 +206,4 @@ class View:
 
     def copies(self, files: FileIds) -> list[Copy]:
         table = self.snapshot.files
-        return list(map(Copy, map(table.paths.__getitem__, files.tolist()), table.digests(files)))
+        return list(map(Copy, table.paths_of(files), table.digests(files)))

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import TypeVar
@@ -32,13 +32,13 @@ def cores() -> int:
 
 def in_parallel(
     work: Callable[[Job], Outcome], jobs: Iterable[Job], threads: int, progress: Progress
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, None]:
     """Yield `work(job)` for each job as it finishes, with few outcomes waiting in memory."""
     waiting = iter(jobs)
     name = threading.current_thread().name
     with ThreadPoolExecutor(threads, thread_name_prefix=name) as pool:
-        running = {pool.submit(work, job) for job in islice(waiting, 4 * threads)}
         try:
+            running = {pool.submit(work, job) for job in islice(waiting, 4 * threads)}
             while running:
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
                 progress.check()

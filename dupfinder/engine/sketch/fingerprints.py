@@ -1,19 +1,20 @@
-"""From texts to everything that is remembered of them."""
+"""From texts to their sketches."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from ..records import CONTENT, Status
 from ..runtime.bits import mix
 from ..runtime.progress import Progress
 from ..settings import FingerprintSettings
 from .minhash import minhash
 from .shingles import Shingles, merged, shingles_of
 from .simhash import simhash
+from .store import sketch_type
 from .tokens import tokens_of
 from .weights import Frequencies, weigh
 from .words import CHARACTERS, LETTER_SUM, NUMBERS, SEQUENCE, SKELETON, new_digests, split_words
@@ -25,45 +26,35 @@ PIECE = 1 << 19
 _LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 _LONGEST_WORD = 4096
 
-# glibc hands freed memory back to the system unless it has seen a larger block freed. This one
-# keeps each batch from paying for its work space in page faults, which would double its time.
-np.empty(31 << 20, np.uint8)
 
-TEXT_FIELDS = ["text", "skeleton", "numbers", "words", "shingles", "status"]
+class Shingled(NamedTuple):
+    """Some texts, on their way to being sketched or counted."""
 
+    shingles: Shingles
+    digests: Array
+    words: Array
 
-@dataclass(frozen=True)
-class Fingerprints:
-    """One row for each text. Of `contents`, the TEXT_FIELDS are filled in."""
-
-    contents: Array
-    simhash: Array
-    minhash: Array
+    @property
+    def are_blank(self) -> Array:
+        return np.asarray(self.digests[:, LETTER_SUM] == 0)
 
 
 @dataclass(frozen=True)
 class Fingerprinter:
-    """With `counting`, each text is also added to the document counts that TF-IDF needs."""
-
     settings: FingerprintSettings
     frequencies: Frequencies | None = None
-    counting: bool = False
 
-    def of_texts(self, texts: Sequence[str]) -> Fingerprints:
-        """Fingerprint many texts, of at most PIECE characters each, in one go."""
+    def shingle_texts(self, texts: Sequence[str]) -> Shingled:
+        """Many texts, of at most PIECE characters each, in one go."""
         digests = new_digests(len(texts))
         words = split_words(texts, digests)
         tokens = tokens_of(words, self.settings, spell=self.settings.hash != "fast")
-        return self._finish(shingles_of(tokens, self.settings), digests, np.diff(words.bounds))
-
-    def of_stream(self, stream: Iterable[str], progress: Progress) -> Fingerprints:
-        """Fingerprint one text of any length, in bounded memory."""
-        return self._finish(*self.shingle_stream(stream, self.settings.hash != "fast", progress))
+        return Shingled(shingles_of(tokens, self.settings), digests, np.diff(words.bounds))
 
     def shingle_stream(
-        self, stream: Iterable[str], spell: bool, progress: Progress
-    ) -> tuple[Shingles, Array, Array]:
-        """One text's shingles, digests and number of words."""
+        self, stream: Iterable[str], progress: Progress, spell: bool = False
+    ) -> Shingled:
+        """One text of any length, in bounded memory."""
         digests, count, before = new_digests(1), 0, None
         parts: list[Shingles] = []
         ceiling = 2**64 - 1
@@ -71,7 +62,7 @@ class Fingerprinter:
             progress.check()
             words = split_words([piece], digests)
             count += len(words.hashes)
-            tokens = tokens_of(words, self.settings, spell)
+            tokens = tokens_of(words, self.settings, spell or self.settings.hash != "fast")
             if before:
                 tokens = tokens.continuing(before, self.settings.shingle_size - 1)
             part, before = shingles_of(tokens, self.settings), tokens
@@ -79,22 +70,22 @@ class Fingerprinter:
             if sum(len(part.keys) for part in parts) > 2 * PIECE:
                 parts = [merged(parts, PIECE)]
                 ceiling = parts[0].keys.max() if len(parts[0].keys) == PIECE else ceiling
-        return merged(parts, PIECE), digests, np.array([count])
+        return Shingled(merged(parts, PIECE), digests, np.array([count]))
 
     def weights(self, shingles: Shingles) -> Array:
-        return weigh(shingles, self.settings.weights, None if self.counting else self.frequencies)
+        return weigh(shingles, self.settings.weights, self.frequencies)
 
-    def _finish(self, shingles: Shingles, digests: Array, words: Array) -> Fingerprints:
-        if self.counting and self.frequencies:
-            self.frequencies.add(shingles)
-        contents = np.zeros(len(digests), CONTENT)
+    def sketch(self, texts: Shingled) -> Array:
+        shingles, digests, words = texts
+        sketches = np.zeros(len(digests), sketch_type(self.settings.bits))
+        sketches["minhash"] = minhash(shingles)
+        sketches["simhash"] = simhash(shingles, self.weights(shingles), self.settings)
+        summary = sketches["summary"]
         spelling = mix(digests[:, CHARACTERS] + mix(digests[:, LETTER_SUM]))
-        contents["text"] = spelling ^ digests[:, SEQUENCE]
-        contents["skeleton"], contents["numbers"] = digests[:, SKELETON], digests[:, NUMBERS]
-        contents["words"], contents["shingles"] = words, np.diff(shingles.bounds)
-        contents["status"] = np.where(digests[:, LETTER_SUM] == 0, Status.NO_TEXT, Status.TEXT)
-        fingerprints = simhash(shingles, self.weights(shingles), self.settings)
-        return Fingerprints(contents, fingerprints, minhash(shingles))
+        summary["text"] = spelling ^ digests[:, SEQUENCE]
+        summary["skeleton"], summary["numbers"] = digests[:, SKELETON], digests[:, NUMBERS]
+        summary["words"], summary["shingles"] = words, np.diff(shingles.bounds)
+        return sketches
 
 
 def _pieces(stream: Iterable[str]) -> Iterator[str]:

@@ -1,43 +1,66 @@
-"""The fingerprints of a library's texts."""
+"""The record of a text's sketch, and the store of a library's sketches."""
+
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
-from ..records import Status
+from ..files import NO_SLOT, Files
+from ..indexes import Column, Slots
 from .minhash import PERMUTATIONS
 
+SUMMARY = np.dtype(
+    [
+        ("text", "u8"),  # equal for the same text
+        ("skeleton", "u8"),  # equal for the same words, numbers aside
+        ("numbers", "u8"),  # equal for the same numbers
+        ("words", "u4"),
+        ("shingles", "u4"),
+    ]
+)
 
-class FingerprintStore:
-    """Rows are only ever added, so a snapshot can keep using the arrays that it was given."""
+
+def sketch_type(bits: int) -> np.dtype[Any]:
+    """The record that sketch/fingerprints.py writes."""
+    fields = ("minhash", "u2", (PERMUTATIONS,)), ("simhash", "u8", (bits // 64,))
+    return np.dtype([*fields, ("summary", SUMMARY)])
+
+
+def signatures_of(sketches: Array) -> Array:
+    """The MinHashes for kernels, without a copy: each row goes on with the rest of its sketch."""
+    return sketches.view(np.uint16).reshape(len(sketches), sketches.itemsize // 2)
+
+
+class SketchStore:
+    """Sketches are only ever added, so a snapshot can keep using the array that it was given."""
 
     def __init__(self, bits: int) -> None:
-        self.simhash = np.empty((0, bits // 64), np.uint64)
-        self.minhash = np.empty((0, PERMUTATIONS), np.uint16)
-        self.used = 0
+        self._bits, self._room, self._used = bits, np.empty(0, sketch_type(bits)), 0
 
-    def reserve(self, rows: int) -> None:
-        if self.used + rows > len(self.simhash):
+    @property
+    def sketches(self) -> Array:
+        return self._room[: self._used]
+
+    def reserve(self, count: int) -> None:
+        if self._used + count > len(self._room):
             # Room that is never written takes no memory.
-            room = (self.used + rows) * 3 // 2
-            simhash = np.empty((room, self.simhash.shape[1]), np.uint64)
-            minhash = np.empty((room, PERMUTATIONS), np.uint16)
-            simhash[: self.used] = self.simhash[: self.used]
-            minhash[: self.used] = self.minhash[: self.used]
-            self.simhash, self.minhash = simhash, minhash
+            room = np.empty((self._used + count) * 3 // 2, self._room.dtype)
+            signatures_of(room)[: self._used] = signatures_of(self.sketches)
+            self._room = room
 
-    def add(self, simhash: Array, minhash: Array) -> Array:
-        """Store the rows and return their slots."""
-        self.reserve(len(simhash))
-        start, self.used = self.used, self.used + len(simhash)
-        self.simhash[start : self.used], self.minhash[start : self.used] = simhash, minhash
-        return np.arange(start, self.used)
+    def add(self, sketches: Array) -> Slots:
+        self.reserve(len(sketches))
+        start, self._used = self._used, self._used + len(sketches)
+        signatures_of(self._room)[start : self._used] = signatures_of(sketches)
+        return Slots(np.arange(start, self._used))
 
-    def compacted(self, contents: Array) -> "FingerprintStore":
-        """A store of just these files' rows, if many others have piled up. Updates their slots."""
-        texts = np.flatnonzero(contents["status"] == Status.TEXT)
-        if self.used <= len(texts) * 5 // 4 + 256:
-            return self
-        slots, contents["slot"][texts] = np.unique(contents["slot"][texts], return_inverse=True)
-        store = FingerprintStore(self.simhash.shape[1] * 64)
-        store.add(self.simhash[slots], self.minhash[slots])
-        return store
+    def compacted(self, files: Files) -> tuple["SketchStore", Files]:
+        """If many others have piled up: a store of just these files' sketches, and their slots."""
+        texts = files.slots != NO_SLOT
+        if self._used <= np.count_nonzero(texts) * 5 // 4 + 256:
+            return self, files
+        store, slots = SketchStore(self._bits), files.slots.copy()
+        kept, slots[texts] = np.unique(files.slots[texts], return_inverse=True)
+        store.add(self.sketches.take(kept))
+        return store, replace(files, slots=Column(slots))

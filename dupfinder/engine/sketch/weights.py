@@ -1,7 +1,5 @@
 """How much each shingle counts in a SimHash."""
 
-import threading
-
 import numpy as np
 
 from ..arrays import Array
@@ -21,13 +19,10 @@ class Frequencies:
     def __init__(self, total_bytes: int) -> None:
         self._counts = np.zeros(1 << min(max(total_bytes.bit_length() + 2, 20), 24), np.uint32)
         self._documents = 0
-        self._lock = threading.Lock()
 
     def add(self, shingles: Shingles) -> None:
-        counters = self._counters(shingles)
-        with self._lock:
-            np.add.at(self._counts, counters, np.uint32(1))
-            self._documents += len(shingles.bounds) - 1
+        np.add.at(self._counts, self._counters(shingles), np.uint32(1))
+        self._documents += len(shingles.bounds) - 1
 
     def rarity(self, shingles: Shingles) -> Array:
         """The smoothed inverse document frequency, from 1 up."""

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from ..records import is_within
+from ..paths import is_within
 
 _NETWORK_KINDS = ("nfs", "cifs", "smb", "afp", "9p", "webdav", "davfs", "ceph", "vboxsf", "fuse.")
 _OCTAL = re.compile(rb"\\([0-7]{3})")

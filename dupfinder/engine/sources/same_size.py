@@ -1,11 +1,13 @@
 """Digests for files without text, read only if another has their size: ends first, then all."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Array, classify, repeated
-from ..records import Files, Status, set_digests
+from ..files import Files
+from ..records import Status, are_skipped, set_digests
 from ..runtime.bits import mix
 from ..runtime.parallel import batches, in_parallel
 from ..runtime.progress import Progress, Stage
@@ -16,58 +18,69 @@ _SMALL = 8 * END_BYTES
 _BATCH_BYTES = 1 << 24
 
 
-def identities(stats: Array) -> Array:
+def identities(items: Array) -> Array:
     """Equal for the names of one file, such as hard links."""
-    return np.asarray(mix(stats["device"]) + stats["inode"])
+    return np.asarray(mix(items["device"]) + items["inode"])
 
 
 def other_names(files: Files) -> Array:
-    """Which rows are a further name of a file in an earlier row. An inode of 0 says nothing."""
-    rows = np.flatnonzero((files.stats["inode"] != 0) & (files.contents["status"] != Status.EMPTY))
-    stats = files.stats
+    """Which files are a further name of an earlier one. An inode of 0 says nothing."""
+    items = files.items
+    rows = np.flatnonzero((items["inode"] != 0) & (items["status"] != Status.EMPTY))
     # Some network drives repeat inodes, so the rest of the stat must agree too.
-    keys = mix(identities(stats) + mix(stats["size"].view(np.uint64))) + stats["modified"].view(
-        "u8"
-    )
+    keys = mix(identities(items) + mix(items["size"].view("u8"))) + items["modified"].view("u8")
     others = np.zeros(len(files), bool)
     others[rows] = True
     others[rows[classify(keys[rows])[1]]] = False
     return others
 
 
-def digest_twins(files: Files, others: Array, threads: int, progress: Progress) -> Array:
-    """Give a digest to each file that may equal another. Returns the rows that changed."""
-    contents, sizes = files.contents, files.stats["size"]
-    rows = np.flatnonzero((contents["status"] < Status.UNREADABLE) & ~others)
-    rows = rows[np.isin(sizes[rows], sizes[rows[contents["digest"][rows] == 0]])]
+def compare_same_sizes(files: Files, others: Array, threads: int, progress: Progress) -> Files:
+    """The files, with a digest for each that may equal another."""
+    sizes, has_digest = files.items["size"], files.short_digests != 0
+    rows = np.flatnonzero(~are_skipped(files.status) & ~others)
+    rows = rows[np.isin(sizes[rows], sizes[rows[~has_digest[rows]]])]
     rows = rows[repeated(sizes[rows])]
+    if not len(rows):
+        return files
     small, large = rows[sizes[rows] <= _SMALL], rows[sizes[rows] > _SMALL]
+    paths, records = files.paths, files.comparisons.copy()
 
     def read(rows: Array, effort: Array, digest: Callable[[int], int]) -> list[int]:
-        def read_batch(places: Array) -> Array:
-            for at, row in zip(places.tolist(), rows[places].tolist(), strict=True):
-                try:
-                    digests[at] = digest(row)
-                except OSError as error:
-                    contents["status"][row] = Status.UNREADABLE
-                    contents["error"][row] = error.errno or 0
-            return places
+        found = _digests(rows, effort + _SMALL, digest, threads, progress)
+        for row, error in zip(rows.tolist(), found, strict=True):
+            if isinstance(error, OSError):
+                records["status"][row], records["error"][row] = Status.UNREADABLE, error.errno or 0
+        return [0 if isinstance(one, OSError) else one for one in found]
 
-        digests, costs = [0] * len(rows), effort + _SMALL
-        if len(rows):
-            progress.begin(Stage.DIGESTING, len(rows), costs.sum())
-            work = batches(np.arange(len(rows)), costs, _BATCH_BYTES)
-            for places in in_parallel(read_batch, work, threads, progress):
-                progress.advance(len(places), costs[places].sum())
-        return digests
-
-    paths, by_ends = files.paths, large[contents["ends"][large] == 0]
+    by_ends = large[records["ends"][large] == 0]
     ends = read(by_ends, 0 * by_ends, lambda row: digest_of_ends(paths[row], int(sizes[row])))
-    contents["ends"][by_ends] = np.array(ends, np.uint64)
-    large = large[contents["status"][large] != Status.UNREADABLE]
-    whole = np.concatenate([large[repeated(contents["ends"][large])], small])
-    whole = whole[contents["digest"][whole] == 0]
-    set_digests(
-        contents, whole, read(whole, sizes[whole], lambda row: digest_of(paths[row], progress))
-    )
-    return np.concatenate([by_ends, np.setdiff1d(whole, by_ends, assume_unique=True)])
+    records["ends"][by_ends] = np.array(ends, np.uint64)
+    large = large[records["status"][large] != Status.UNREADABLE]
+    whole = np.concatenate([large[repeated(records["ends"][large])], small])
+    whole = whole[~has_digest[whole]]
+    digests = read(whole, sizes[whole], lambda row: digest_of(paths[row], progress))
+    set_digests(records, whole, digests)
+    return replace(files, comparisons=records)
+
+
+def _digests(
+    rows: Array, costs: Array, digest: Callable[[int], int], threads: int, progress: Progress
+) -> list[int | OSError]:
+    def attempt(row: int) -> int | OSError:
+        try:
+            return digest(row)
+        except OSError as error:
+            return error
+
+    def read_batch(places: Array) -> tuple[Array, list[int | OSError]]:
+        return places, list(map(attempt, rows[places].tolist()))
+
+    found = np.zeros(len(rows), object)
+    if len(rows):
+        progress.begin(Stage.DIGESTING, len(rows), costs.sum())
+        work = batches(np.arange(len(rows)), costs, _BATCH_BYTES)
+        for places, digests in in_parallel(read_batch, work, threads, progress):
+            found[places] = np.array(digests, object)
+            progress.advance(len(places), costs[places].sum())
+    return list(found)

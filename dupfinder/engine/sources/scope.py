@@ -3,12 +3,12 @@
 import fnmatch
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
-from pathlib import PurePath
 
 from .. import locations
 from ..errors import DupfinderError
-from ..records import is_within
+from ..paths import below
 from ..runtime.atomic import OWN_SUFFIXES
 from ..settings import ScanSettings
 
@@ -44,6 +44,7 @@ class Scope:
         self, roots: Iterable[str], settings: ScanSettings, ignored: Iterable[str] = ()
     ) -> None:
         self.roots = tuple(sorted(set(roots)))
+        self._roots = set(self.roots)
         own = locations.own_folders()
         self.ignored = {os.path.realpath(path) for path in (*own, *ignored)}
         self._trash = os.path.realpath(locations.home_trash())
@@ -57,14 +58,13 @@ class Scope:
         tails = [glob if os.path.isabs(glob) else f"*/{glob}" for glob in globs if "/" in glob]
         self._path_matches = _matcher(tails).match
         self._name_matches = _matcher(glob for glob in globs if "/" not in glob).match
-        # Most names can be passed with one test, of whether any glob could end like this.
-        ends = [_last_part(glob) for glob in globs]
-        names = [os.path.basename(path) for path in (*self.ignored, self._trash)]
-        self.may_leave_out = _matcher([*ends, *(f"*{end}" for end in OWN_SUFFIXES)], names).match
 
     def offline(self) -> tuple[str, ...]:
         """The chosen folders that cannot be listed now."""
         return tuple(root for root in self.roots if identity_of(root) is None)
+
+    def is_root(self, path: str) -> bool:
+        return path in self._roots
 
     def is_own(self, path: str) -> bool:
         return path in self.ignored or path.endswith(OWN_SUFFIXES)
@@ -74,7 +74,7 @@ class Scope:
         root = self.root_of(path)
         while root and path != root:
             folder, name = os.path.split(path)
-            if self.may_leave_out(name) and (self.is_own(path) or self.excludes(path, name)):
+            if self.is_own(path) or self.excludes(path, name):
                 return True
             path = folder
         return root is None
@@ -94,50 +94,16 @@ class Scope:
 
     def root_of(self, path: str) -> str | None:
         """The innermost chosen folder that holds the path."""
-        return next((root for root in reversed(self.roots) if is_within(path, root)), None)
+        while path not in self._roots:
+            path, name = os.path.split(path)
+            if not name:
+                return path if path in self._roots else None
+        return path
 
-    def targets(self, paths: Iterable[str]) -> list[str]:
-        """The fewest paths to look at again so as to cover changes at these.
-
-        A path that a walk would not reach is replaced by the folder or link where it would stop.
-        """
-        stops: dict[str, str | None] = {}
-        wanted: set[str] = set()
-        for path in map(os.path.abspath, paths):
-            wanted.update(root for root in self.roots if is_within(root, path))
-            if path in self.roots or not self.root_of(path):
-                continue
-            folder, name = os.path.split(path)
-            if folder not in stops:
-                stops[folder] = self._stop_above(folder)
-            wanted.add(stops[folder] or (folder if name in self.markers else path))
-        kept: list[str] = []
-        for path in sorted(wanted, key=lambda path: path.split(os.sep)):
-            if not self.is_own(path) and not (kept and is_within(path, kept[-1])):
-                kept.append(path)
-        return kept
-
-    def _stop_above(self, folder: str) -> str | None:
-        path = self.root_of(folder) or folder
-        for name in PurePath(folder).relative_to(path).parts:
-            path = os.path.join(path, name)
-            if (
-                self.is_own(path)
-                or self.excludes(path, name)
-                or os.path.islink(path)
-                or not os.access(path, os.R_OK)
-                or any(os.path.lexists(os.path.join(path, marker)) for marker in self.markers)
-            ):
-                return path
-        return None
+    def roots_within(self, path: str) -> list[str]:
+        start, stop = (bisect_left(self.roots, end) for end in below(path))
+        return [path] * (path in self._roots) + [r for r in self.roots[start:stop] if r != path]
 
 
-def _last_part(glob: str) -> str:
-    # A * also matches separators, so only what follows the last one is sure to be in the name.
-    last = glob.rpartition("/")[2]
-    return "*" if "/" in glob and "*" in last else last
-
-
-def _matcher(globs: Iterable[str], names: Iterable[str] = ()) -> re.Pattern[str]:
-    patterns = [*map(fnmatch.translate, globs), *(re.escape(name) + "$" for name in names)]
-    return re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
+def _matcher(globs: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)", re.IGNORECASE)

@@ -7,9 +7,13 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 import numpy as np
+import xxhash
 
+from ..arrays import Array, joined
 from ..errors import DupfinderError
-from ..records import CONTENT, MAX_FILES, STAT, Files, Status, is_within
+from ..files import Files
+from ..records import ITEM, MAX_FILES, Status
+from ..runtime.bits import mix
 from ..runtime.progress import Progress, Stage
 from .scope import Scope
 
@@ -19,6 +23,9 @@ _DATALESS = 0x40000000
 _JUNCTION = 0xA0000003
 
 _FACTS = attrgetter("st_size", "st_mtime", "st_ctime", "st_ino", "st_dev")
+_STAT = np.dtype(
+    [(name, ITEM[name]) for name in ("size", "modified", "changed", "inode", "device")]
+)
 _NO_FACTS = (0, 0.0, 0.0, 0, 0)
 _PACK_EVERY = 8192
 
@@ -41,16 +48,22 @@ def status_of(info: os.stat_result) -> Status:
 
 
 def walk(targets: Iterable[str], scope: Scope, progress: Progress) -> Files:
-    """Everything at or below the targets, sorted by path. Files to read have status UNREAD."""
+    """Everything at or below the targets. Files to read have status UNREAD."""
     progress.begin(Stage.FINDING)
     found = _Walk(scope)
     for target in targets:
-        found.folders += [root for root in scope.roots if is_within(root, target)]
-        if target not in scope.roots:
-            found.look_at(target, os.path.basename(target))
+        found.folders += scope.roots_within(target)
+        found.look_at(target, os.path.basename(target))
     while found.folders:
         found.enter(found.folders.pop(), progress)
     return found.files()
+
+
+def would_enter(folder: str, scope: Scope) -> bool:
+    """Whether a walk that came to this path would look inside."""
+    trial = _Walk(scope)
+    trial.look_at(folder, os.path.basename(folder))
+    return bool(trial.folders) and trial.entries_of(folder) is not None
 
 
 class _Walk:
@@ -59,44 +72,54 @@ class _Walk:
         self._scope = scope
         self._paths: list[str] = []
         self._facts: list[tuple[int, float, float, int, int]] = []
-        self._packed: list[np.ndarray] = []
+        self._packed: list[Array] = []
         self._skipped: list[tuple[int, Status, int]] = []
 
-    def enter(self, folder: str, progress: Progress) -> None:
-        scope, paths, facts = self._scope, self._paths, self._facts
+    def entries_of(self, folder: str) -> dict[str, os.DirEntry[str]] | None:
         try:
             with os.scandir(folder) as listing:
                 entries = {entry.name: entry for entry in listing}
         except FileNotFoundError:
             return None
         except OSError as error:
-            return self._skip(folder, Status.UNREADABLE, error.errno)
-        if not scope.markers.isdisjoint(entries) and folder not in scope.roots:
-            return self._skip(folder, Status.EXCLUDED)
-        all_unusual, unusual = HAS_PLACEHOLDERS or scope.filters_files, scope.may_leave_out
+            self._skip(folder, Status.UNREADABLE, error.errno)
+            return None
+        if not self._scope.markers.isdisjoint(entries) and not self._scope.is_root(folder):
+            self._skip(folder, Status.EXCLUDED)
+            return None
+        return entries
+
+    def enter(self, folder: str, progress: Progress) -> None:
+        scope, paths, facts = self._scope, self._paths, self._facts
+        entries = self.entries_of(folder) or {}
+        is_usual = not (HAS_PLACEHOLDERS or scope.filters_files)
         names, depth = sorted(entries), len(self.folders)
         for start in range(0, len(names), _PACK_EVERY):
             before = len(paths)
             for name in names[start : start + _PACK_EVERY]:
                 entry = entries[name]
+                path = entry.path
                 try:
-                    if entry.is_file(follow_symlinks=False) and not (all_unusual or unusual(name)):
+                    if (
+                        is_usual
+                        and entry.is_file(follow_symlinks=False)
+                        and not (scope.is_own(path) or scope.excludes(path, name))
+                    ):
                         facts.append(_FACTS(entry.stat(follow_symlinks=False)))
-                        paths.append(entry.path)
+                        paths.append(path)
                         continue
                 except OSError:
                     pass
-                self.look_at(entry.path, name)
+                self.look_at(path, name)
             if len(facts) >= _PACK_EVERY:
                 self._pack()
             progress.advance(len(paths) - before)
         # Entering folders in order leaves the paths nearly sorted.
         self.folders[depth:] = self.folders[depth:][::-1]
-        return None
 
     def look_at(self, path: str, name: str) -> None:
         scope = self._scope
-        if path in scope.roots or scope.is_own(path):
+        if scope.is_root(path) or scope.is_own(path):
             return None
         try:
             info = os.lstat(path)
@@ -120,13 +143,12 @@ class _Walk:
 
     def files(self) -> Files:
         self._pack()
-        stats = np.frombuffer(bytearray().join(part.data for part in self._packed), STAT)
-        contents = np.zeros(len(stats), CONTENT)
-        contents["status"] = np.where(stats["size"] == 0, Status.EMPTY, Status.UNREAD)
+        items = joined(self._packed, ITEM)
+        items["status"][items["size"] == 0] = Status.EMPTY
         rows, statuses, errors = np.array(self._skipped, np.int64).reshape(-1, 3).T
-        contents["status"][rows], contents["error"][rows] = statuses, errors
-        order = sorted(range(len(stats)), key=self._paths.__getitem__)
-        return Files(self._paths, stats, contents).take(np.array(order, np.int64))
+        items["status"][rows], items["error"][rows] = statuses, errors
+        order = sorted(range(len(items)), key=self._paths.__getitem__)
+        return Files.listed([self._paths[at] for at in order], items.take(order))
 
     def _skip(self, path: str, status: Status, error: int | None = None) -> None:
         self._skipped.append((len(self._paths), status, error or 0))
@@ -136,5 +158,17 @@ class _Walk:
     def _pack(self) -> None:
         if len(self._paths) >= MAX_FILES:
             raise DupfinderError(f"more than {MAX_FILES:,} files: choose fewer folders")
-        self._packed.append(np.array(self._facts, STAT))
+        items = np.zeros(len(self._facts), ITEM)
+        items[list(_STAT.names or ())] = np.array(self._facts, _STAT)
+        items["key"] = _keys(self._paths[len(self._paths) - len(items) :], items)
+        self._packed.append(items)
         self._facts.clear()
+
+
+def _keys(paths: list[str], items: Array) -> Array:
+    """Not by device, whose number may change each time a drive is plugged in."""
+    names = "\0".join(paths).encode(errors="surrogatepass").split(b"\0")
+    keys = np.fromiter(map(xxhash.xxh3_64_intdigest, names), np.uint64, len(paths))
+    for field in ("size", "modified", "changed", "inode"):
+        keys = mix(keys + items[field].view(np.uint64))
+    return keys

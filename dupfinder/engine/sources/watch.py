@@ -13,7 +13,8 @@ from typing import Any
 from watchdog import events
 from watchdog.observers import Observer
 
-from ..records import FolderState, is_within
+from ..paths import is_within
+from ..records import FolderState
 from ..runtime.progress import Progress
 from .mounts import Mounts
 from .scope import Scope, identity_of

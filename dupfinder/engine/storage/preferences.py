@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from .. import locations
 from ..errors import DupfinderError
-from ..records import is_within
+from ..paths import is_within
 from ..runtime.atomic import replacing
 from ..settings import KeepRule, ScanSettings
 from .locks import holding

@@ -1,0 +1,1 @@
+"""From listed files to their contents and sketches, reading only what is not known yet."""
