@@ -1,8 +1,14 @@
-"""Taking files through both steps on all cores, so that equal bytes are parsed only once."""
+"""Taking files through both steps on all cores, so that equal bytes are parsed only once.
 
+Which file of each content goes on is decided between the steps, on the caller's thread.
+"""
+
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from operator import call
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -47,31 +53,37 @@ def in_batches(
     sizes, costs = files.items["size"], _costs(files, rows, threads)
     claimed: set[int] = set()
 
-    def open_files(some: Array) -> tuple[Array, Opened]:
+    def first(some: Array) -> tuple[Array, Opened]:
         return some, open_batch(files.paths_of(some), sizes[some], progress)
 
-    def claim(some: Array, opened: Opened) -> Batch[list[Source]]:
-        """Runs between the steps, on the caller's thread alone."""
-        keys, mine = content_keys(opened.openings), {}
-        is_known, listed = among(known, keys).tolist(), keys.tolist()
-        for at, source in opened.sources.items():
-            if not is_known[at] and listed[at] not in claimed:
-                claimed.add(listed[at])
-                mine[at] = source
-        return Batch(some, opened.openings, keys[list(mine)], list(mine.values()))
-
-    def parse(batch: Batch[list[Source]]) -> Batch[Outcome]:
-        outcome = second_step(batch.outcome, workers.own(), progress)
-        return Batch(batch.rows, batch.openings, batch.keys, outcome)
+    def second(some: Array, opened: Opened) -> Batch[Outcome]:
+        outcome = second_step(list(opened.sources.values()), workers.own(), progress)
+        keys = content_keys(opened.openings)[list(opened.sources)]
+        return Batch(some, opened.openings, keys, outcome)
 
     _keep_work_space()
     progress.begin(stage, len(rows), costs[rows].sum())
-    opened = in_parallel(open_files, batches(rows, costs, _BATCH_COST), threads, progress)
-    parsed = in_parallel(parse, (claim(*one) for one in opened), threads, progress)
-    with Workers() as workers, closing(opened), closing(parsed):
-        for batch in parsed:
-            yield batch
-            progress.advance(len(batch.rows), costs[batch.rows].sum())
+    steps: deque[Callable[[], tuple[Array, Opened] | Batch[Outcome]]]
+    steps = deque(partial(first, some) for some in batches(rows, costs, _BATCH_COST))
+    with Workers() as workers, closing(in_parallel(call, steps, threads, progress)) as finished:
+        for step in finished:
+            if isinstance(step, Batch):
+                yield step
+                progress.advance(len(step.rows), costs[step.rows].sum())
+            else:
+                some, opened = step
+                steps.appendleft(partial(second, some, _claim(opened, known, claimed)))
+
+
+def _claim(opened: Opened, known: Array, claimed: set[int]) -> Opened:
+    """With only the sources that are the first of their content. They are added to `claimed`."""
+    keys, sources = content_keys(opened.openings), {}
+    is_known, listed = among(known, keys).tolist(), keys.tolist()
+    for at, source in opened.sources.items():
+        if not is_known[at] and listed[at] not in claimed:
+            claimed.add(listed[at])
+            sources[at] = source
+    return Opened(opened.openings, sources)
 
 
 def _costs(files: Files, rows: Array, threads: int) -> Array:

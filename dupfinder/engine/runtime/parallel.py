@@ -2,9 +2,9 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from itertools import islice
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 import numpy as np
@@ -14,6 +14,8 @@ from .progress import Progress
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
+
+_QUEUED = 4  # jobs for each thread
 
 
 def batches(rows: Array, costs: Array, budget: int) -> list[Array]:
@@ -33,18 +35,21 @@ def cores() -> int:
 def in_parallel(
     work: Callable[[Job], Outcome], jobs: Iterable[Job], threads: int, progress: Progress
 ) -> Generator[Outcome, None, None]:
-    """Yield `work(job)` for each job as it finishes, with few outcomes waiting in memory."""
-    waiting = iter(jobs)
-    name = threading.current_thread().name
-    with ThreadPoolExecutor(threads, thread_name_prefix=name) as pool:
+    """Yield `work(job)` for each job as it finishes, with few outcomes waiting in memory.
+
+    If `jobs` is a deque, the caller may add to it between outcomes.
+    """
+    waiting = jobs if isinstance(jobs, deque) else deque(jobs)
+    running: set[Future[Outcome]] = set()
+    with ThreadPoolExecutor(threads, thread_name_prefix=threading.current_thread().name) as pool:
         try:
-            running = {pool.submit(work, job) for job in islice(waiting, 4 * threads)}
-            while running:
+            while waiting or running:
+                while waiting and len(running) < _QUEUED * threads:
+                    running.add(pool.submit(work, waiting.popleft()))
                 finished, running = wait(running, return_when=FIRST_COMPLETED)
                 progress.check()
-                running.update(pool.submit(work, job) for job in islice(waiting, len(finished)))
-                for future in finished:
-                    yield future.result()
+                while finished:
+                    yield finished.pop().result()
         except BaseException:
             # Leaving the pool waits for its threads, so they must be told to give up.
             progress.cancel()

@@ -4,7 +4,8 @@ import fnmatch
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import compress
 
 from .. import locations
 from ..errors import DupfinderError
@@ -47,7 +48,7 @@ class Scope:
         self._roots = set(self.roots)
         own = locations.own_folders()
         self.ignored = {os.path.realpath(path) for path in (*own, *ignored)}
-        self._trash = os.path.realpath(locations.home_trash())
+        self._places = {*self.ignored, os.path.realpath(locations.home_trash())}
         self._settings = settings
         self._types = tuple(f".{kind.lstrip('*.').lower()}" for kind in settings.types)
         self.filters_files = bool(self._types or settings.min_size or settings.max_size)
@@ -56,8 +57,9 @@ class Scope:
         self.markers = {glob[len(_MARKER) :] for glob in globs if glob.startswith(_MARKER)}
         globs = [glob.removeprefix("./") for glob in globs if not glob.startswith(_MARKER)]
         tails = [glob if os.path.isabs(glob) else f"*/{glob}" for glob in globs if "/" in glob]
+        names = [glob for glob in globs if "/" not in glob]
         self._path_matches = _matcher(tails).match
-        self._name_matches = _matcher(glob for glob in globs if "/" not in glob).match
+        self._name_matches = _matcher([*names, *(f"*{end}" for end in OWN_SUFFIXES)]).match
 
     def offline(self) -> tuple[str, ...]:
         """The chosen folders that cannot be listed now."""
@@ -74,17 +76,21 @@ class Scope:
         root = self.root_of(path)
         while root and path != root:
             folder, name = os.path.split(path)
-            if self.is_own(path) or self.excludes(path, name):
+            if self.left_out({name: path}):
                 return True
             path = folder
         return root is None
 
-    def excludes(self, path: str, name: str) -> bool:
-        return bool(
-            self._name_matches(name)
-            or self._path_matches(path.replace(os.sep, "/"))
-            or path == self._trash
-        )
+    def left_out(self, paths: Mapping[str, str]) -> set[str]:
+        """Which of these paths, given by their names, are excluded or dupfinder's own."""
+        # Many at once, so that the loops run within the interpreter's own C code.
+        every = paths.values()
+        slashed = every if os.sep == "/" else (path.replace(os.sep, "/") for path in every)
+        return {
+            *compress(every, map(self._name_matches, paths)),
+            *compress(every, map(self._path_matches, slashed)),
+            *self._places.intersection(every),
+        }
 
     def admits(self, name: str, size: int) -> bool:
         """Whether a file passes the type and size filters."""

@@ -22,6 +22,7 @@ _RECALLED = 0x1000 | 0x40000 | 0x400000
 _DATALESS = 0x40000000
 _JUNCTION = 0xA0000003
 
+_PATH = attrgetter("path")
 _FACTS = attrgetter("st_size", "st_mtime", "st_ctime", "st_ino", "st_dev")
 _STAT = np.dtype(
     [(name, ITEM[name]) for name in ("size", "modified", "changed", "inode", "device")]
@@ -53,7 +54,7 @@ def walk(targets: Iterable[str], scope: Scope, progress: Progress) -> Files:
     found = _Walk(scope)
     for target in targets:
         found.folders += scope.roots_within(target)
-        found.look_at(target, os.path.basename(target))
+        found.look_at(target)
     while found.folders:
         found.enter(found.folders.pop(), progress)
     return found.files()
@@ -62,7 +63,7 @@ def walk(targets: Iterable[str], scope: Scope, progress: Progress) -> Files:
 def would_enter(folder: str, scope: Scope) -> bool:
     """Whether a walk that came to this path would look inside."""
     trial = _Walk(scope)
-    trial.look_at(folder, os.path.basename(folder))
+    trial.look_at(folder)
     return bool(trial.folders) and trial.entries_of(folder) is not None
 
 
@@ -92,6 +93,7 @@ class _Walk:
     def enter(self, folder: str, progress: Progress) -> None:
         scope, paths, facts = self._scope, self._paths, self._facts
         entries = self.entries_of(folder) or {}
+        left_out = scope.left_out(dict(zip(entries, map(_PATH, entries.values()), strict=True)))
         is_usual = not (HAS_PLACEHOLDERS or scope.filters_files)
         names, depth = sorted(entries), len(self.folders)
         for start in range(0, len(names), _PACK_EVERY):
@@ -100,24 +102,24 @@ class _Walk:
                 entry = entries[name]
                 path = entry.path
                 try:
-                    if (
-                        is_usual
-                        and entry.is_file(follow_symlinks=False)
-                        and not (scope.is_own(path) or scope.excludes(path, name))
-                    ):
+                    if is_usual and entry.is_file(follow_symlinks=False) and path not in left_out:
                         facts.append(_FACTS(entry.stat(follow_symlinks=False)))
                         paths.append(path)
                         continue
                 except OSError:
                     pass
-                self.look_at(path, name)
+                self._note(path, name, path in left_out)
             if len(facts) >= _PACK_EVERY:
                 self._pack()
             progress.advance(len(paths) - before)
         # Entering folders in order leaves the paths nearly sorted.
         self.folders[depth:] = self.folders[depth:][::-1]
 
-    def look_at(self, path: str, name: str) -> None:
+    def look_at(self, path: str) -> None:
+        name = os.path.basename(path)
+        self._note(path, name, bool(self._scope.left_out({name: path})))
+
+    def _note(self, path: str, name: str, is_left_out: bool) -> None:
         scope = self._scope
         if scope.is_root(path) or scope.is_own(path):
             return None
@@ -127,7 +129,7 @@ class _Walk:
             return None
         except OSError as error:
             return self._skip(path, Status.UNREADABLE, error.errno)
-        status = Status.EXCLUDED if scope.excludes(path, name) else status_of(info)
+        status = Status.EXCLUDED if is_left_out else status_of(info)
         if status != Status.UNREAD:
             self._skip(path, status)
         elif stat.S_ISDIR(info.st_mode):
