@@ -1,6 +1,7 @@
 """The cache saves time and changes nothing."""
 
 import contextlib
+import importlib.metadata
 import os
 import random
 import shutil
@@ -118,7 +119,7 @@ def test_another_version_of_a_parser_parses_again(library, spy, monkeypatch):
 
 
 def test_every_parser_is_installed_under_the_name_that_keys_the_cache():
-    assert all(cache.installed(*cache.PARSERS))
+    assert cache.installed(*cache.PARSERS) == tuple(map(importlib.metadata.version, cache.PARSERS))
 
 
 def test_other_settings_read_only_the_files_with_text_again(library, spy):

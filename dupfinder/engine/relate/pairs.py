@@ -10,6 +10,7 @@ fall in are searched again, and the outcome equals that of a search from nothing
 """
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,9 @@ BANDS, _PLAIN_BANDS = 84, 42
 CROWD = 64
 _WINDOW = 24
 _BANDS_AT_ONCE = 7
+
+# Which buckets to search is a table by band and hash. With one column it stands for all buckets.
+_WANTED_COLUMNS = 1 << 16
 
 # Close fingerprints over hardly any shared shingles are chance, or one phrase with a huge weight.
 _LEAST_AGREEMENT = PERMUTATIONS // 5
@@ -63,13 +67,12 @@ def find_pairs(
     signatures = signatures_of(sketches)
     crowded = np.zeros((BANDS, len(texts)), np.uint8)
     pairs = Pairs(texts, slots, fingerprints, signatures, np.empty(0, u64), crowded)
-    # By band and the top 16 bits of a bucket's hash: whether to search it.
-    wanted = np.full((BANDS, 1 << 16), old is None, np.uint8)
     if old is None:
-        return _search(pairs, wanted, limit, threads, progress)
+        return _search(pairs, np.ones((BANDS, 1), np.uint8), limit, threads, progress)
     if np.array_equal(texts, old.texts):
         return replace(pairs, packed=old.packed, crowded=old.crowded)
 
+    wanted = np.zeros((BANDS, _WANTED_COLUMNS), np.uint8)
     renumbered = lookup(texts, old.texts)
     stayed = np.zeros(len(texts), bool)
     stayed[renumbered[renumbered >= 0]] = True
@@ -109,17 +112,17 @@ def _search(pairs: Pairs, wanted: Array, limit: int, threads: int, progress: Pro
             buckets.append((band, row[:shared].copy(), int(room[0])))
         return buckets
 
-    def link(buckets: tuple[int, Array, int]) -> Array:
-        band, keys, room = buckets
+    def link(band: int, keys: Array, room: int) -> Array:
+        progress.check()
         found = np.empty(room, u64)
         arrays = pairs.fingerprints, pairs.signatures, pairs.slots, pairs.crowded
         return found[: _link(keys, band, *arrays, limit, found)].copy()
 
     kept = pairs.packed.copy()
     kept = kept[: _drop_wanted(kept, pairs.signatures, pairs.slots, wanted)]
-    filled = in_parallel(fill_buckets, range(0, BANDS, _BANDS_AT_ONCE), threads, progress)
-    bands = [band for some in filled for band in some]
-    packed = np.concatenate([kept, *in_parallel(link, bands, threads, progress)])
+    filled = list(in_parallel(fill_buckets, range(0, BANDS, _BANDS_AT_ONCE), threads, progress))
+    linked = in_parallel(lambda bands: [link(*one) for one in bands], filled, threads, progress)
+    packed = np.concatenate([kept, *chain.from_iterable(linked)])
     packed.sort()
     return replace(pairs, packed=packed)
 
@@ -133,11 +136,21 @@ def _band(signatures: U16Rows, slot: Any, band: Any) -> Any:
     return low | middle << u64(16) | u64(signatures[row, at + step + step]) << u64(32)
 
 
+@helper
+def _bucket(signatures: U16Rows, slot: Any, band: Any) -> Any:
+    return mix(_band(signatures, slot, band)) >> u64(32)
+
+
+@helper
+def _column(wanted: U8Rows, bucket: Any) -> Any:
+    return bucket & u64(wanted.shape[1] - 1)
+
+
 @kernel
 def _want(signatures: U16Rows, slots: I64, wanted: U8Rows) -> None:
     for at in range(len(slots)):
         for band in range(BANDS):
-            wanted[band, mix(_band(signatures, slots[at], band)) >> u64(48)] = 1
+            wanted[band, _column(wanted, _bucket(signatures, slots[at], band))] = 1
 
 
 @kernel
@@ -149,7 +162,7 @@ def _drop_wanted(packed: U64, signatures: U16Rows, slots: I64, wanted: U8Rows) -
             packed[at] >> u64(FIRST_SHIFT) & u64(TEXT_MASK),
         )
         packed[count] = packed[at]
-        count += 1 - wanted[band, mix(_band(signatures, slots[text], band)) >> u64(48)]
+        count += 1 - wanted[band, _column(wanted, _bucket(signatures, slots[text], band))]
     return count
 
 
@@ -161,10 +174,10 @@ def _band_keys(
     for text in range(len(slots)):
         for at in range(len(keys)):
             band = first_band + at
-            bucket = mix(_band(signatures, slots[text], band)) >> u64(32)
+            bucket = _bucket(signatures, slots[text], band)
             near = u64(signatures[u64(slots[text]), u64((3 * band + 3) % PERMUTATIONS)] & 255)
             keys[at, u64(counts[at])] = bucket << u64(32) | near << u64(24) | u64(text)
-            counts[at] += wanted[u64(band), bucket >> u64(16)]
+            counts[at] += wanted[u64(band), _column(wanted, bucket)]
 
 
 @helper

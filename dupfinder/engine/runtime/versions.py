@@ -1,7 +1,9 @@
 """What stored results depend on: the installed libraries, and the code that made them."""
 
+import contextlib
 import functools
-import importlib.metadata
+import os
+import re
 import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -9,14 +11,24 @@ from types import CodeType, FunctionType, ModuleType
 import numpy as np
 import xxhash
 
+_RECORD = re.compile(r"(?P<name>\w+)-(?P<version>[^-]+).*\.(?:dist|egg)-info$")
 
-@functools.cache
+
 def installed(*distributions: str) -> tuple[str, ...]:
     """Their versions, found without importing them. One that is missing has none."""
-    return tuple(
-        next((one.version for one in importlib.metadata.distributions(name=name)), "")
-        for name in distributions
-    )
+    return tuple(_versions().get(name.lower().replace("-", "_"), "") for name in distributions)
+
+
+@functools.cache
+def _versions() -> dict[str, str]:
+    # From the standard names of installers' records. importlib.metadata would parse each one,
+    # and add a twentieth to a small scan.
+    versions: dict[str, str] = {}
+    for folder in sys.path:
+        with contextlib.suppress(OSError):
+            for found in filter(None, map(_RECORD.match, os.listdir(folder or "."))):
+                versions.setdefault(found["name"].lower(), found["version"])
+    return versions
 
 
 def code_digest(*values: object) -> str:
