@@ -91,6 +91,21 @@ def small():
     yield "20 files", side_by_side({0: scan(folders.folder("documents", 20))}, 9)[0]
 
 
+def small_files():
+    """What sources/small_files.py gains over opening each file from Python."""
+    without = (
+        "from dupfinder.__main__ import main, prepare_process; prepare_process()\n"
+        "from dupfinder.engine.reading import opening\n"
+        "opening.read_small = lambda paths, *_: [None] * len(paths); main()"
+    )
+    for folder in (folders.folder("docs"), folders.folder("documents", 100_000)):
+        warm(folder)
+        usual = scan(folder)
+        timings = side_by_side({0: usual, 1: [usual[0], "-c", without, *usual[3:]]}, 9)
+        ratio = timings[1].seconds / timings[0].seconds
+        yield f"{folder.name}: without the kernel", f"{timings[1]}; {ratio:.2f}x as long"
+
+
 def scale():
     for name, counts in (
         ("documents", (100_000, 1_000_000)),
