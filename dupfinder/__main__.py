@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-import warnings
 
 
 def prepare_process() -> None:
@@ -12,13 +11,14 @@ def prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and scans make many objects and next to no cycles.
     gc.set_threshold(100_000)
-    # bs4 only decodes text here. Its CSS selectors would take longer to import than a small scan.
-    sys.modules["soupsieve"] = None  # type: ignore[assignment]
-    warnings.filterwarnings("ignore", "The soupsieve package")
 
 
 def main() -> int:
     prepare_process()
+    from dupfinder import engine
+
+    if sys.argv[1:] == [engine.WORKER_FLAG]:
+        engine.serve()
     from dupfinder import cli
 
     status = cli.main()

@@ -13,7 +13,7 @@ UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtOpenGL"),
     # Optional for the libraries, and there only if tests or benchmarks were installed too.
     *("scipy", "matplotlib", "PIL", "pandas", "lxml", "pytest", "setuptools", "mypy", "yaml"),
-    *("soupsieve", "tkinter"),
+    "tkinter",
 ]
 # Qt's plugins bring in whole modules that the app never loads.
 UNUSED_FILES = re.compile(
@@ -29,11 +29,12 @@ analysis = Analysis(
     pathex=[str(PROJECT)],
     datas=[
         (str(PROJECT / "resources"), "dupfinder/resources"),
+        (str(PROJECT / "dupfinder" / "engine" / "__init__.pyi"), "dupfinder/engine"),
         *collect_data_files("chardet"),
         # The libraries' versions key the cache and the compiled kernels.
         *copy_metadata("dupfinder", recursive=True),
     ],
-    # Readers are found by name.
+    # Readers, commands and the engine's exports are found by name.
     hiddenimports=[*collect_submodules("dupfinder"), *collect_submodules("chardet")],
     excludes=UNUSED_MODULES,
 )

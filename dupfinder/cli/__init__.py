@@ -5,21 +5,13 @@ import sys
 
 from .. import __version__, engine
 from . import terminal
-from .clean import clean
 from .options import Parser
-from .scan import scan
-from .undo import undo
 
 
 def main(argv: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if argv is None else argv
-    if arguments == [engine.WORKER_FLAG]:
-        engine.serve()
-    command = {"scan": scan, "clean": clean, "undo": undo, "text": _text}.get(
-        arguments[0] if arguments else ""
-    )
     try:
-        return command(arguments[1:]) if command else _window(arguments)
+        return _run(arguments)
     except engine.DupfinderError as error:
         terminal.note(f"dupfinder: {error}")
         return 2 if isinstance(error, engine.SettingsError) else 1
@@ -32,6 +24,26 @@ def main(argv: list[str] | None = None) -> int:
             return 0
         terminal.note(f"dupfinder: {error}")
         return 1
+
+
+def _run(arguments: list[str]) -> int:
+    # Each job imports only what it needs, since importing is most of a small scan's time.
+    match arguments:
+        case ["scan", *rest]:
+            from .scan import scan
+
+            return scan(rest)
+        case ["clean", *rest]:
+            from .clean import clean
+
+            return clean(rest)
+        case ["undo", *rest]:
+            from .undo import undo
+
+            return undo(rest)
+        case ["text", *rest]:
+            return _text(rest)
+    return _window(arguments)
 
 
 def _window(arguments: list[str]) -> int:

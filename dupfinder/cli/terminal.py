@@ -6,20 +6,21 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..engine import (
     FolderState,
     Match,
-    Outcome,
     Progress,
     Stage,
     Status,
     Step,
-    View,
     printable,
     size_text,
 )
+
+if TYPE_CHECKING:
+    from ..engine import Outcome, View
 
 # Files with these outcomes are often many, and rarely a surprise.
 _ROUTINE = (Status.BINARY, Status.EXCLUDED, Status.LINK, Status.EMPTY)
@@ -87,14 +88,14 @@ def print_lines(lines: Iterable[str]) -> None:
     write_text("".join(f"{line}\n" for line in lines))
 
 
-def print_failures(outcome: Outcome, heading: str) -> None:
+def print_failures(outcome: "Outcome", heading: str) -> None:
     for path, reason in outcome.failed:
         note(f"{heading}: {path}: {reason}")
     if outcome.stopped:
         note("Stopped.")
 
 
-def print_groups(view: View, with_advice: bool) -> None:
+def print_groups(view: "View", with_advice: bool) -> None:
     lines, labels = [], [match.label or "reference" for match in Match]
     for group, members in groupby(view.brief_lines(), lambda line: line.group):
         files = list(members)
@@ -109,7 +110,7 @@ def print_groups(view: View, with_advice: bool) -> None:
     write_text("".join(f"{line}\n" for line in lines).lstrip())
 
 
-def print_summary(view: View, list_all: bool, with_reasons: bool) -> None:
+def print_summary(view: "View", list_all: bool, with_reasons: bool) -> None:
     snapshot, groups = view.snapshot, view.groups
     for status, count in snapshot.counts.items() if with_reasons else ():
         if status == Status.TEXT:

@@ -1,0 +1,158 @@
+from .arrays import Array
+from .cleanup.destinations import Destination, Folder, Place
+from .cleanup.latest import last_done
+from .cleanup.moves import Outcome, recover
+from .cleanup.plan import Plan, Removal
+from .cleanup.run import clean_up
+from .cleanup.trash.system import system_trash
+from .cleanup.undo import Whereabouts, files_of, latest_standing, standing_files, undo
+from .compare.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
+from .compare.explain import Explanation, explain
+from .errors import Cancelled, DupfinderError, SettingsError
+from .formats.extract import PARSE_SECONDS, read_text, result_of
+from .indexes import FileId, GroupId, GroupIds, Row, Rows
+from .library import Library
+from .locations import log_folder, private_file
+from .paths import is_within
+from .records import File, FolderState, Match, NoText, Status
+from .relate.groups import Groups, Member, make_groups, new_duplicates
+from .relate.snapshot import Snapshot
+from .review.arrange import Arrangement, SortKey
+from .review.keep import Merit
+from .review.planning import make_plan, plan_for_spare
+from .review.report import SEPARATORS, ReportFile, report_digest, save_report, write_report
+from .review.review import Review
+from .review.view import BriefLine, FileLine, View, Viewpoint
+from .runtime.progress import Progress, Stage, Step
+from .runtime.workers import WORKER_FLAG, Worker, serve
+from .session import snapshots
+from .settings import (
+    BIT_WIDTHS,
+    DEFAULT_EXCLUSIONS,
+    DEFAULT_SHINGLE_SIZES,
+    HASHES,
+    MAX_SHINGLE_SIZE,
+    SHINGLE_UNITS,
+    WEIGHTINGS,
+    FingerprintSettings,
+    KeepRule,
+    ScanSettings,
+)
+from .sketch.word_weights import parse_word_weights, read_word_weights
+from .sources.scope import resolve_folders
+from .storage.cache import cache_size, clear_cache
+from .storage.history import CleanUp, Move, cleanups
+from .storage.instance import Instance
+from .storage.journal import Action, Decision, Entry
+from .storage.preferences import (
+    Preferences,
+    load_preferences,
+    protected_folders,
+    save_preferences,
+    with_changes,
+)
+from .wording import local_time, printable, size_text
+
+__all__ = [
+    "BIT_WIDTHS",
+    "DEFAULT_EXCLUSIONS",
+    "DEFAULT_SHINGLE_SIZES",
+    "HASHES",
+    "MAX_DIFF_CHARACTERS",
+    "MAX_SHINGLE_SIZE",
+    "PARSE_SECONDS",
+    "SEPARATORS",
+    "SHINGLE_UNITS",
+    "WEIGHTINGS",
+    "WORKER_FLAG",
+    "Action",
+    "Arrangement",
+    "Array",
+    "BriefLine",
+    "Cancelled",
+    "CleanUp",
+    "Decision",
+    "Destination",
+    "Diff",
+    "DupfinderError",
+    "Entry",
+    "Explanation",
+    "File",
+    "FileId",
+    "FileLine",
+    "FingerprintSettings",
+    "Folder",
+    "FolderState",
+    "GroupId",
+    "GroupIds",
+    "Groups",
+    "Instance",
+    "KeepRule",
+    "Library",
+    "Loss",
+    "Match",
+    "Member",
+    "Merit",
+    "Move",
+    "NoText",
+    "Outcome",
+    "Place",
+    "Plan",
+    "Preferences",
+    "Progress",
+    "Removal",
+    "ReportFile",
+    "Review",
+    "Row",
+    "Rows",
+    "ScanSettings",
+    "SettingsError",
+    "Snapshot",
+    "SortKey",
+    "Stage",
+    "Status",
+    "Step",
+    "View",
+    "Viewpoint",
+    "Whereabouts",
+    "Worker",
+    "cache_size",
+    "clean_up",
+    "cleanups",
+    "clear_cache",
+    "diff_files",
+    "explain",
+    "files_of",
+    "is_within",
+    "last_done",
+    "latest_standing",
+    "load_preferences",
+    "local_time",
+    "log_folder",
+    "lost_text",
+    "make_groups",
+    "make_plan",
+    "new_duplicates",
+    "parse_word_weights",
+    "plan_for_spare",
+    "prepare_diffs",
+    "printable",
+    "private_file",
+    "protected_folders",
+    "read_text",
+    "read_word_weights",
+    "recover",
+    "report_digest",
+    "resolve_folders",
+    "result_of",
+    "save_preferences",
+    "save_report",
+    "serve",
+    "size_text",
+    "snapshots",
+    "standing_files",
+    "system_trash",
+    "undo",
+    "with_changes",
+    "write_report",
+]
