@@ -3,11 +3,11 @@
 import errno
 import os
 
+lazy from PySide6.QtCore import QFile
+
 
 def hand_over(path: str) -> str:
     """Returns where the file went. Qt refuses where a drive has no bin."""
-    from PySide6.QtCore import QFile
-
     file = QFile(path)
     if not file.moveToTrash():
         raise OSError(errno.EIO, file.errorString())

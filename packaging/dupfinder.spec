@@ -29,12 +29,11 @@ analysis = Analysis(
     pathex=[str(PROJECT)],
     datas=[
         (str(PROJECT / "resources"), "dupfinder/resources"),
-        (str(PROJECT / "dupfinder" / "engine" / "__init__.pyi"), "dupfinder/engine"),
         *collect_data_files("chardet"),
         # The libraries' versions key the cache and the compiled kernels.
         *copy_metadata("dupfinder", recursive=True),
     ],
-    # Readers, commands and the engine's exports are found by name.
+    # Readers are found by name.
     hiddenimports=[*collect_submodules("dupfinder"), *collect_submodules("chardet")],
     excludes=UNUSED_MODULES,
 )

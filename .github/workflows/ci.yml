@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: ./run lint
 
   test:
@@ -27,7 +27,6 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-22.04, windows-latest, macos-latest]
-        python: ["3.11", "3.15"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     env:
@@ -36,20 +35,18 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - if: runner.os == 'Linux'
         run: sudo apt-get update && xargs sudo apt-get install -y < resources/debian-packages.txt
       - run: python -m pip install --editable ".[test,bundle]"
       - run: python -m pytest
 
-      - if: matrix.python == '3.11'
-        name: Bundle
+      - name: Bundle
         run: |
           pyinstaller --noconfirm packaging/dupfinder.spec
           python packaging/check_bundle.py
           tar -C dist -czf dupfinder.tar.gz dupfinder
-      - if: matrix.python == '3.11'
-        uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v5
         with:
           name: dupfinder-${{ runner.os }}
           path: dupfinder.tar.gz

@@ -6,7 +6,9 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from tqdm import tqdm
 
 from ..engine import (
     FolderState,
@@ -18,9 +20,7 @@ from ..engine import (
     printable,
     size_text,
 )
-
-if TYPE_CHECKING:
-    from ..engine import Outcome, View
+lazy from ..engine import Outcome, View
 
 # Files with these outcomes are often many, and rarely a surprise.
 _ROUTINE = (Status.BINARY, Status.EXCLUDED, Status.LINK, Status.EMPTY)
@@ -41,7 +41,7 @@ def write_text(text: str) -> None:
 
 
 @contextlib.contextmanager
-def working() -> Iterator[tuple[Progress, "ProgressBar"]]:
+def working() -> Iterator[tuple[Progress, ProgressBar]]:
     """Progress that shows as a bar, and that Ctrl+C and SIGTERM stop."""
     bar = ProgressBar()
     progress = Progress(bar.show)
@@ -68,8 +68,6 @@ class ProgressBar:
                 note(f"{step.stage}.")
             return
         if self._stage != (step.stage, step.total):
-            from tqdm import tqdm
-
             self.close()
             layout = "{desc}" + (" |{bar}|{postfix}" if step.total else "")
             self._stage = step.stage, step.total
@@ -88,14 +86,14 @@ def print_lines(lines: Iterable[str]) -> None:
     write_text("".join(f"{line}\n" for line in lines))
 
 
-def print_failures(outcome: "Outcome", heading: str) -> None:
+def print_failures(outcome: Outcome, heading: str) -> None:
     for path, reason in outcome.failed:
         note(f"{heading}: {path}: {reason}")
     if outcome.stopped:
         note("Stopped.")
 
 
-def print_groups(view: "View", with_advice: bool) -> None:
+def print_groups(view: View, with_advice: bool) -> None:
     lines, labels = [], [match.label or "reference" for match in Match]
     for group, members in groupby(view.brief_lines(), lambda line: line.group):
         files = list(members)
@@ -110,7 +108,7 @@ def print_groups(view: "View", with_advice: bool) -> None:
     write_text("".join(f"{line}\n" for line in lines).lstrip())
 
 
-def print_summary(view: "View", list_all: bool, with_reasons: bool) -> None:
+def print_summary(view: View, list_all: bool, with_reasons: bool) -> None:
     snapshot, groups = view.snapshot, view.groups
     for status, count in snapshot.counts.items() if with_reasons else ():
         if status == Status.TEXT:

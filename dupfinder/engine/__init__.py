@@ -1,9 +1,163 @@
-"""Everything but the window and the command. It imports no Qt.
+"""Everything but the window and the command. It imports no Qt, and they use only these names.
 
-The front ends use only the names in __init__.pyi. Each is imported when it is first asked for, so
-that a scan does not wait for the clean-up's code, nor a worker for the scan's.
+They are lazy, so that a scan does not wait for the clean-up's code, nor a worker for the scan's.
 """
 
-import lazy_loader
+lazy from .arrays import Array
+lazy from .cleanup.destinations import Destination, Folder, Place
+lazy from .cleanup.latest import last_done
+lazy from .cleanup.moves import Outcome, recover
+lazy from .cleanup.plan import Plan, Removal
+lazy from .cleanup.run import clean_up
+lazy from .cleanup.trash.system import system_trash
+lazy from .cleanup.undo import Whereabouts, files_of, latest_standing, standing_files, undo
+lazy from .compare.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
+lazy from .compare.explain import Explanation, explain
+lazy from .errors import Cancelled, DupfinderError, SettingsError
+lazy from .formats.extract import PARSE_SECONDS, read_text, result_of
+lazy from .indexes import FileId, GroupId, GroupIds, Row, Rows
+lazy from .library import Library
+lazy from .locations import log_folder, private_file
+lazy from .paths import is_within
+lazy from .records import File, FolderState, Match, NoText, Status
+lazy from .relate.groups import Groups, Member, make_groups, new_duplicates
+lazy from .relate.snapshot import Snapshot
+lazy from .review.arrange import Arrangement, SortKey
+lazy from .review.keep import Merit
+lazy from .review.planning import make_plan, plan_for_spare
+lazy from .review.report import SEPARATORS, ReportFile, report_digest, save_report, write_report
+lazy from .review.review import Review
+lazy from .review.view import BriefLine, FileLine, View, Viewpoint
+lazy from .runtime.progress import Progress, Stage, Step
+lazy from .runtime.workers import WORKER_FLAG, Worker, serve
+lazy from .session import snapshots
+lazy from .settings import (
+    BIT_WIDTHS,
+    DEFAULT_EXCLUSIONS,
+    DEFAULT_SHINGLE_SIZES,
+    HASHES,
+    MAX_SHINGLE_SIZE,
+    SHINGLE_UNITS,
+    WEIGHTINGS,
+    FingerprintSettings,
+    KeepRule,
+    ScanSettings,
+)
+lazy from .sketch.word_weights import parse_word_weights, read_word_weights
+lazy from .sources.scope import resolve_folders
+lazy from .storage.cache import cache_size, clear_cache
+lazy from .storage.history import CleanUp, Move, cleanups
+lazy from .storage.instance import Instance
+lazy from .storage.journal import Action, Decision, Entry
+lazy from .storage.preferences import (
+    Preferences,
+    load_preferences,
+    protected_folders,
+    save_preferences,
+    with_changes,
+)
+lazy from .wording import local_time, printable, size_text
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "BIT_WIDTHS",
+    "DEFAULT_EXCLUSIONS",
+    "DEFAULT_SHINGLE_SIZES",
+    "HASHES",
+    "MAX_DIFF_CHARACTERS",
+    "MAX_SHINGLE_SIZE",
+    "PARSE_SECONDS",
+    "SEPARATORS",
+    "SHINGLE_UNITS",
+    "WEIGHTINGS",
+    "WORKER_FLAG",
+    "Action",
+    "Arrangement",
+    "Array",
+    "BriefLine",
+    "Cancelled",
+    "CleanUp",
+    "Decision",
+    "Destination",
+    "Diff",
+    "DupfinderError",
+    "Entry",
+    "Explanation",
+    "File",
+    "FileId",
+    "FileLine",
+    "FingerprintSettings",
+    "Folder",
+    "FolderState",
+    "GroupId",
+    "GroupIds",
+    "Groups",
+    "Instance",
+    "KeepRule",
+    "Library",
+    "Loss",
+    "Match",
+    "Member",
+    "Merit",
+    "Move",
+    "NoText",
+    "Outcome",
+    "Place",
+    "Plan",
+    "Preferences",
+    "Progress",
+    "Removal",
+    "ReportFile",
+    "Review",
+    "Row",
+    "Rows",
+    "ScanSettings",
+    "SettingsError",
+    "Snapshot",
+    "SortKey",
+    "Stage",
+    "Status",
+    "Step",
+    "View",
+    "Viewpoint",
+    "Whereabouts",
+    "Worker",
+    "cache_size",
+    "clean_up",
+    "cleanups",
+    "clear_cache",
+    "diff_files",
+    "explain",
+    "files_of",
+    "is_within",
+    "last_done",
+    "latest_standing",
+    "load_preferences",
+    "local_time",
+    "log_folder",
+    "lost_text",
+    "make_groups",
+    "make_plan",
+    "new_duplicates",
+    "parse_word_weights",
+    "plan_for_spare",
+    "prepare_diffs",
+    "printable",
+    "private_file",
+    "protected_folders",
+    "read_text",
+    "read_word_weights",
+    "recover",
+    "report_digest",
+    "resolve_folders",
+    "result_of",
+    "save_preferences",
+    "save_report",
+    "serve",
+    "size_text",
+    "snapshots",
+    "standing_files",
+    "system_trash",
+    "undo",
+    "with_changes",
+    "write_report",
+]

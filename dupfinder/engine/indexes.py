@@ -4,7 +4,7 @@ A number holds only within what gave it out: one snapshot, or one set of groups.
 these are plain integers and NumPy arrays.
 """
 
-from typing import TYPE_CHECKING, Any, Generic, NewType, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NewType, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,28 +17,26 @@ GroupId = NewType("GroupId", int)
 Row = NewType("Row", int)  # a grouped file's line, counted through all groups
 Slot = NewType("Slot", int)  # where the store holds a text's sketch
 
-Key = TypeVar("Key", bound=int)
-Value = TypeVar("Value", bound=int)
 
 if TYPE_CHECKING:
 
-    class Numbers(np.ndarray[Any, np.dtype[np.int64]], Generic[Value]):
+    class Numbers[Value: int](np.ndarray[Any, np.dtype[np.int64]]):
         """An array of numbers of one kind. `Rows(array)` says which kind a plain array holds."""
 
-        def __new__(cls, array: Array) -> "Numbers[Value]": ...
+        def __new__(cls, array: Array) -> Numbers[Value]: ...
 
         @overload  # type: ignore[override]
         def __getitem__(self, at: int, /) -> Value: ...
         @overload
-        def __getitem__(self, at: slice | list[int] | Array, /) -> "Numbers[Value]": ...
+        def __getitem__(self, at: slice | list[int] | Array, /) -> Numbers[Value]: ...
         def __getitem__(self, at: Any, /) -> Any: ...
 
         def tolist(self) -> list[Value]: ...  # type: ignore[override]
 
-    class Column(Numbers[Value], Generic[Key, Value]):
+    class Column[Key: int, Value: int](Numbers[Value]):
         """Leads from one kind of number to another, and can be asked only with the first kind."""
 
-        def __new__(cls, array: Array) -> "Column[Key, Value]": ...
+        def __new__(cls, array: Array) -> Column[Key, Value]: ...
 
         @overload  # type: ignore[override]
         def __getitem__(self, at: Key, /) -> Value: ...
@@ -50,11 +48,11 @@ if TYPE_CHECKING:
 
 else:
 
-    class Numbers(Generic[Value]):
+    class Numbers[Value: int]:
         def __new__(cls, array):
             return array
 
-    class Column(Numbers[Value], Generic[Key, Value]):
+    class Column[Key: int, Value: int](Numbers[Value]):
         pass
 
 

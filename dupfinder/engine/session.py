@@ -6,6 +6,7 @@ from .library import Library
 from .records import FolderState
 from .relate.snapshot import Snapshot
 from .runtime.progress import Progress
+lazy from .sources.watch import Watcher
 
 
 def snapshots(
@@ -18,9 +19,6 @@ def snapshots(
     if not watch:
         yield library.refresh(None, progress)
         return
-    # Imported late: a plain scan should not pay for watchdog.
-    from .sources.watch import Watcher
-
     with Watcher(library.scope, on_states) as watcher:
         last = library.refresh(None, progress)
         yield last

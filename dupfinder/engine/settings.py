@@ -77,7 +77,7 @@ class FingerprintSettings:
             )
         return threshold
 
-    def rescaled(self, threshold: int, old: "FingerprintSettings") -> int:
+    def rescaled(self, threshold: int, old: FingerprintSettings) -> int:
         """The threshold that is as strict with these bits as `threshold` was with the old ones."""
         if threshold == old.default_threshold:
             return self.default_threshold

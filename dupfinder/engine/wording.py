@@ -41,5 +41,5 @@ def local_time(seconds: float) -> datetime.datetime:
     moment = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC) + since
     try:
         return moment.astimezone()
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         return moment

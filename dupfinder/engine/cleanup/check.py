@@ -69,7 +69,7 @@ class LastCheck:
             if not stat.S_ISREG(info.st_mode) or self._is_behind_link(copy.path):
                 return Fault.REPLACED
             is_same = digest_of(copy.path, self._progress) == int(copy.digest, 16)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return Fault.GONE
         except OSError:
             return Fault.UNREADABLE

@@ -4,7 +4,6 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 from ..errors import Cancelled, DupfinderError
 from ..runtime.progress import Progress, Stage
@@ -15,8 +14,6 @@ from .destinations import Place
 from .drives import Drives
 from .transfer import End, holds, tidy_up
 from .trash.freedesktop import drop_note, is_noted_as_other
-
-Item = TypeVar("Item")
 
 _LOCK = "clean-up"
 _BATCH = 250  # moves that are written down at once
@@ -75,7 +72,7 @@ def recover(progress: Progress) -> None:
             lock.release()
 
 
-def in_batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+def in_batches[Item](items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 

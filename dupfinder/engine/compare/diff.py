@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+lazy from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
 from ..arrays import Array, bounds_of
 from ..formats.extract import read_text
@@ -130,8 +131,6 @@ def _edits(left: list[str], right: list[str]) -> list[_Edit]:
     That takes quadratic time and memory, so it is sought only between the long equal runs of a
     Levenshtein alignment, which is quick but may replace a word that it could have kept.
     """
-    from rapidfuzz.distance import Indel, Levenshtein
-
     edits: list[_Edit] = []
     rough: list[_Edit] = []
     end = ("equal", 0, _ANCHOR, 0, _ANCHOR)
@@ -192,8 +191,6 @@ def _joined(edits: list[_Edit], left: _Tokens) -> list[_Edit]:
 
 def _window(*streams: Iterator[str]) -> tuple[list[str], int]:
     """Both texts or, if they are too long, a stretch from where they first differ."""
-    from rapidfuzz.distance import Prefix
-
     texts, lines = ["", ""], 0
     while True:
         for side, stream in enumerate(streams):

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import xxhash
+lazy import anydoc
 
 from ..records import NoText, Status
 from ..runtime.progress import Progress
-from ..runtime.workers import Outcome, Ticket, Worker, WorkerFailed
+from ..runtime.workers import Ticket, Worker, WorkerFailed
 from ..sources.digest import blocks, open_file
 from ..sources.walk import status_of
 from .document import Document
@@ -117,7 +118,7 @@ def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[
         raise NoText(Status.UNREADABLE, error.strerror or "") from None
 
 
-def result_of(ticket: Ticket[Outcome], progress: Progress) -> Outcome:
+def result_of[Outcome](ticket: Ticket[Outcome], progress: Progress) -> Outcome:
     """The result of a call that reads files. Raises NoText if its worker failed."""
     try:
         return ticket.result(progress)
@@ -174,14 +175,12 @@ def _document_in(data: bytes, family: Family, formats: tuple[Format, ...]) -> Do
     detected = None
     try:
         if len(formats) > 1:
-            import anydoc
-
             detected = anydoc.format_from_bytes(data)
             formats = tuple(row for row in formats if detected in row.detected)
         name = formats[0].reader
         reader = pkgutil.resolve_name(name if "." in name else f"{__package__}.{name}")
         document: Document = reader(data)
-    except (NoText, MemoryError, ImportError):
+    except NoText, MemoryError, ImportError:
         raise
     except BaseException:  # a panic in a Rust parser is not an Exception
         is_other_thing = family == Family.CONTAINER and not detected

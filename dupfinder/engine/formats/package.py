@@ -7,6 +7,8 @@ from dataclasses import replace
 from datetime import UTC
 from xml.etree import ElementTree
 
+lazy import olefile
+
 from ..records import Extra
 from .document import Document, Member, date_from
 
@@ -74,8 +76,6 @@ def _of_zip(data: bytes) -> Document:
 
 
 def _of_ole(data: bytes) -> Document:
-    import olefile
-
     with olefile.OleFileIO(io.BytesIO(data)) as container:
         names = ["/".join(stream) for stream in container.listdir()]
         summary = container.get_metadata()

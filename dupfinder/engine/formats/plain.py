@@ -3,10 +3,8 @@
 import codecs
 import logging
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from bs4 import UnicodeDammit
+lazy import bs4
 
 # Its warning about undecodable bytes names no file, and would end up among the results.
 logging.getLogger("bs4.dammit").disabled = True
@@ -30,10 +28,7 @@ def decode_stream(blocks: Iterable[bytes]) -> Iterator[str]:
     yield decode_block(b"", True)
 
 
-def _dammit(data: bytes, is_html: bool = False, declared: str | None = None) -> "UnicodeDammit":
-    # Imported late: a rescan decodes nothing, and the import costs a tenth of a second.
-    import bs4
-
+def _dammit(data: bytes, is_html: bool = False, declared: str | None = None) -> bs4.UnicodeDammit:
     # UTF-16 is often valid UTF-8 too, so that is not the first guess where there are zero bytes.
     likely = [] if data.find(b"\0", 0, 256) >= 0 else ["utf-8"]
     return bs4.UnicodeDammit(

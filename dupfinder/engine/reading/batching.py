@@ -9,7 +9,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from operator import call
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -23,8 +22,6 @@ from ..runtime.progress import Progress, Stage
 from ..runtime.workers import Worker, Workers
 from .opening import Opened, open_batch
 
-Outcome = TypeVar("Outcome")
-
 # Costs are in bytes of plain text.
 _BATCH_COST = 1 << 20
 _FILE_COST = 1500
@@ -33,14 +30,14 @@ _MOST_COST = 64 << 20
 
 
 @dataclass(frozen=True)
-class Batch(Generic[Outcome]):
+class Batch[Outcome]:
     rows: Array
     openings: Array  # one for each row
     keys: Array  # of the contents that went on to the second step
     outcome: Outcome
 
 
-def in_batches(
+def in_batches[Outcome](
     files: Files,
     rows: Array,
     known: Array,

@@ -6,7 +6,7 @@ It takes values and returns values, so any thread or process can run it.
 import contextlib
 import datetime
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,6 @@ from ..runtime.workers import Worker
 from ..sketch.fingerprints import PIECE, Fingerprinter, Shingled
 from ..sketch.shingles import Shingles
 from ..sketch.store import sketch_type
-
-Outcome = TypeVar("Outcome")
 
 
 class Parsed(NamedTuple):
@@ -45,7 +43,7 @@ def shingle_batch(
     return _read(fingerprinter, lambda texts: texts.shingles, sources, worker, progress)[2]
 
 
-def _read(
+def _read[Outcome](
     fingerprinter: Fingerprinter,
     finish: Callable[[Shingled], Outcome],
     sources: list[Source],

@@ -31,7 +31,7 @@ class PlacedMarks:
     kept: Array  # for a marked file: the file that it relies on, NOBODY or MISSING
 
     @classmethod
-    def empty(cls, snapshot: Snapshot) -> "PlacedMarks":
+    def empty(cls, snapshot: Snapshot) -> PlacedMarks:
         count = len(snapshot.files)
         return cls(snapshot, np.zeros(count, bool), np.full(count, NOBODY))
 

@@ -125,6 +125,7 @@ class View:
             map(list(Match).__getitem__, groups.match.tolist()),
             groups.similarity.tolist(),
             self.keeper.protected[groups.files].tolist(),
+            strict=True,
         )
 
     def relation(self, first: Row, second: Row) -> Relation | None:
@@ -206,4 +207,4 @@ class View:
 
     def copies(self, files: FileIds) -> list[Copy]:
         table = self.snapshot.files
-        return list(map(Copy, table.paths_of(files), table.digests(files)))
+        return list(map(Copy, table.paths_of(files), table.digests(files), strict=True))

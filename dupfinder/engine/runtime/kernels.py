@@ -13,10 +13,11 @@ import functools
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args
+from typing import Annotated, Any, cast, get_args
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import llvmlite.binding as llvm
 
 from ..errors import DupfinderError
 from .machine_code import machine_code, target_machine
@@ -32,13 +33,10 @@ U32Rows = Annotated[NDArray[np.uint32], np.uint32, 2]
 U64Rows = Annotated[NDArray[np.uint64], np.uint64, 2]
 I32Rows = Annotated[NDArray[np.int32], np.int32, 2]
 
-Parameters = ParamSpec("Parameters")
-Outcome = TypeVar("Outcome")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 HELPERS: list[Callable[..., Any]] = []
 
-_declared: list["_Kernel"] = []
+_declared: list[_Kernel] = []
 _lock = threading.Lock()
 
 
@@ -49,13 +47,15 @@ class _Kernel:
     engine: object = None  # owns the memory that `entry` points into
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Let kernels call this function."""
     HELPERS.append(function)
     return function
 
 
-def kernel(function: Callable[Parameters, Outcome]) -> Callable[Parameters, Outcome]:
+def kernel[**Parameters, Outcome](
+    function: Callable[Parameters, Outcome],
+) -> Callable[Parameters, Outcome]:
     """Run this function as machine code, which is loaded at the latest by its first call."""
     declared, layouts = _Kernel(function), parameter_layouts(function)
     _declared.append(declared)
@@ -94,8 +94,6 @@ def _load(wanted: list[_Kernel], progress: Progress) -> None:
     with _lock:
         if not (waiting := [one for one in wanted if not one.entry]):
             return
-        import llvmlite.binding as llvm
-
         codes = machine_code([one.function for one in waiting], progress)
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
         for code in codes:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import xxhash
+lazy import llvmlite.binding as llvm
 
 from .. import locations
 from ..errors import DupfinderError
@@ -47,8 +48,6 @@ def symbol_of(function: Callable[..., Any]) -> str:
 
 
 def target_machine() -> Any:
-    import llvmlite.binding as llvm
-
     name, features = _processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = "static" if target.name.startswith("x86") else "default"
@@ -66,8 +65,6 @@ def _tools() -> str:
 @functools.cache
 def _processor() -> tuple[str, str]:
     """The CPU name and features to compile for. Numba's own variables override them."""
-    import llvmlite.binding as llvm
-
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     features = ""
@@ -133,7 +130,7 @@ def _by_name(name: str, symbol: str) -> bytes:
     os.environ.pop("NUMBA_DISABLE_JIT", None)
     try:
         function = pkgutil.resolve_name(name).__wrapped__
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         raise DupfinderError(f"the compiler cannot find {name}") from None
     # Code must never be stored under the name of other sources.
     if symbol_of(function) != symbol:

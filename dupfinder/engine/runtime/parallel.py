@@ -5,15 +5,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import TypeVar
 
 import numpy as np
 
 from ..arrays import Array, run_starts
 from .progress import Progress
-
-Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
 
 _QUEUED = 4  # jobs for each thread
 
@@ -32,9 +28,9 @@ def cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def in_parallel(
+def in_parallel[Job, Outcome](
     work: Callable[[Job], Outcome], jobs: Iterable[Job], threads: int, progress: Progress
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     """Yield `work(job)` for each job as it finishes, with few outcomes waiting in memory.
 
     If `jobs` is a deque, the caller may add to it between outcomes.

@@ -18,12 +18,10 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any
 
 from ..errors import Cancelled
 from .progress import Progress
-
-Outcome = TypeVar("Outcome")
 
 MEMORY_LIMIT = 4 << 30
 WORKER_FLAG = "--worker"
@@ -37,10 +35,10 @@ class WorkerFailed(Exception):
 
 
 @dataclass(eq=False)
-class Ticket(Generic[Outcome]):
+class Ticket[Outcome]:
     """A call that a worker has been given."""
 
-    worker: "Worker"
+    worker: Worker
     request: bytes
     seconds: float
     sent: float = 0.0
@@ -63,7 +61,7 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._unanswered: deque[Ticket[Any]] = deque()
 
-    def submit(
+    def submit[Outcome](
         self, function: Callable[..., Outcome], *args: object, seconds: float
     ) -> Ticket[Outcome]:
         """Queue a call that may run for `seconds`. Results can be asked for in any order."""
@@ -82,7 +80,7 @@ class Worker:
             with progress.interrupting(process.kill):
                 ticket.answer = pickle.load(process.stdout)
             self._unanswered.popleft()
-        except (OSError, EOFError, pickle.UnpicklingError, Cancelled):
+        except OSError, EOFError, pickle.UnpicklingError, Cancelled:
             _, *others = self._unanswered
             self.close()
             progress.check()
@@ -128,7 +126,7 @@ class Workers:
     def own(self) -> Worker:
         return self._by_thread.setdefault(threading.get_ident(), Worker(self._limit_memory))
 
-    def __enter__(self) -> "Workers":
+    def __enter__(self) -> Workers:
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -184,7 +182,7 @@ def serve() -> None:
         answers.flush()
 
 
-def _listen(pipe: IO[bytes], calls: "queue.SimpleQueue[Any]") -> None:
+def _listen(pipe: IO[bytes], calls: queue.SimpleQueue[Any]) -> None:
     try:
         while True:
             calls.put(pickle.load(pipe))

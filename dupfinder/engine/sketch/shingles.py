@@ -21,7 +21,7 @@ class Shingles:
     emphasis: Array | None  # the mean word weight of each
     spelled: Array | None  # each as a string
 
-    def take(self, rows: Array) -> "Shingles":
+    def take(self, rows: Array) -> Shingles:
         """Some of one text's shingles."""
         return Shingles(
             self.keys[rows],

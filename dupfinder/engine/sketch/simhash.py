@@ -4,8 +4,8 @@ Hash each shingle. For each bit, add the shingle's weight where the hash has a 1
 where it has a 0. The fingerprint has a 1 where the sum is positive.
 """
 
-import hashlib
 from collections.abc import Callable, Iterable
+lazy import hashlib
 
 import numpy as np
 import xxhash

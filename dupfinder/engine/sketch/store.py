@@ -55,7 +55,7 @@ class SketchStore:
         signatures_of(self._room)[start : self._used] = signatures_of(sketches)
         return Slots(np.arange(start, self._used))
 
-    def compacted(self, files: Files) -> tuple["SketchStore", Files]:
+    def compacted(self, files: Files) -> tuple[SketchStore, Files]:
         """If many others have piled up: a store of just these files' sketches, and their slots."""
         texts = files.slots != NO_SLOT
         if self._used <= np.count_nonzero(texts) * 5 // 4 + 256:

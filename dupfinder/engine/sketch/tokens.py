@@ -18,7 +18,7 @@ class Tokens:
     emphasis: Array | None  # each token's word weight, if the user gave any
     spelled: list[str] | None
 
-    def continuing(self, before: "Tokens", count: int) -> "Tokens":
+    def continuing(self, before: Tokens, count: int) -> Tokens:
         """One text's tokens, preceded by the last `count` of its previous piece."""
         tail = slice(max(0, len(before.hashes) - count), None)
         hashes = np.concatenate([before.hashes[tail], self.hashes])

@@ -54,7 +54,7 @@ class Words:
     ends: Array  # where in `codes` each word ends
     bounds: Array
 
-    def letters(self) -> "Words":
+    def letters(self) -> Words:
         """The same texts, with each character of a word as a word of its own."""
         digests = new_digests(len(self.bounds) - 1)
         return _split(self.codes, self.code_bounds, False, _NO_MONTHS, digests)

@@ -6,6 +6,8 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
+lazy import psutil
+
 from ..paths import is_within
 
 _NETWORK_KINDS = ("nfs", "cifs", "smb", "afp", "9p", "webdav", "davfs", "ceph", "vboxsf", "fuse.")
@@ -83,8 +85,6 @@ def _listed() -> list[Mount]:
         return []  # listing them would wake every drive, and wait for those that are away
     if sys.platform == "linux" and os.path.exists(table := "/proc/self/mountinfo"):
         return [_parsed(line) for line in Path(table).read_bytes().splitlines()]
-    import psutil
-
     return [
         Mount(point, point, os.sep, kind, source)
         for source, point, kind, *_ in psutil.disk_partitions(all=True)

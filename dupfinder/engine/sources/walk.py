@@ -125,7 +125,7 @@ class _Walk:
             return None
         try:
             info = os.lstat(path)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except OSError as error:
             return self._skip(path, Status.UNREADABLE, error.errno)

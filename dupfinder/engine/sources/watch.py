@@ -60,7 +60,7 @@ class Watcher(events.FileSystemEventHandler):
         self._polled: list[_Folder] = []
         self._limit = _WatchLimit()
 
-    def __enter__(self) -> "Watcher":
+    def __enter__(self) -> Watcher:
         logging.getLogger("watchdog").addHandler(self._limit)
         self._check_folders()
         return self

@@ -24,7 +24,7 @@ class Instance:
         try:
             is_first = self._lock.acquire()
             self.mailbox.mkdir(mode=0o700, exist_ok=True)
-        except (DupfinderError, OSError):
+        except DupfinderError, OSError:
             return True  # where nothing can be stored, no file can be moved either
         return is_first or self._hand_over(folders)
 

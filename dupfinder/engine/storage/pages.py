@@ -52,7 +52,7 @@ class Page(NamedTuple):
     records: Array
     paths: list[str]  # of the files that the records are about, or empty
 
-    def take(self, places: Array) -> "Page":
+    def take(self, places: Array) -> Page:
         paths = [self.paths[at] for at in places.tolist()] if self.paths else []
         return Page(self.keys[places], self.records.take(places), paths)
 

@@ -4,7 +4,7 @@ import dataclasses
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from .. import locations
 from ..errors import DupfinderError
@@ -15,8 +15,6 @@ from .locks import holding
 from .stored import set_aside, too_new
 
 FORMAT_VERSION = 1
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -111,15 +109,15 @@ def _stored() -> Preferences | None:
         if stored.get("version", FORMAT_VERSION) > FORMAT_VERSION:
             raise too_new(path)
         return _like(Preferences(), stored)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except OSError as error:
         raise DupfinderError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         raise _Damaged from None
 
 
-def _like(default: Value, stored: Any) -> Value:
+def _like[Value](default: Value, stored: Any) -> Value:
     """A stored value, with the type of its default. Missing fields keep theirs."""
     kind: Any = type(default)
     if dataclasses.is_dataclass(default) and isinstance(stored, dict):

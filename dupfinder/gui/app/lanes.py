@@ -3,7 +3,7 @@
 import queue
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -16,8 +16,6 @@ from ...engine import (
     Worker,
     result_of,
 )
-
-Outcome = TypeVar("Outcome")
 
 # A job that is no longer wanted gets this long, since killing its process means starting another.
 _GRACE_MILLISECONDS = 150
@@ -38,7 +36,7 @@ class Lane(QObject):
         self._thread = threading.Thread(target=self._serve, name=name, daemon=True)
         self._thread.start()
 
-    def submit(
+    def submit[Outcome](
         self,
         job: Callable[[], Outcome],
         done: Callable[[Outcome], object] = lambda outcome: None,
@@ -90,7 +88,7 @@ class ProcessLane(Lane):
         super().__init__(parent, name)
         self._worker, self._progress = Worker(), Progress()
 
-    def ask(
+    def ask[Outcome](
         self,
         function: Callable[..., Outcome],
         args: tuple[Any, ...],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -22,8 +22,6 @@ from ...engine import (
 )
 from .config import Config
 from .lanes import Lane
-
-Outcome = TypeVar("Outcome")
 
 _MOST_FRESH = 5000
 
@@ -100,14 +98,16 @@ class Reviewer(QObject):
     def revert(self, entry: Entry) -> None:
         self._edit(lambda: self._review.revert(entry))
 
-    def ask(self, question: Callable[[Review], Outcome], done: Callable[[Outcome], object]) -> None:
+    def ask[Outcome](
+        self, question: Callable[[Review], Outcome], done: Callable[[Outcome], object]
+    ) -> None:
         self.lane.submit(lambda: question(self._review), done)
 
     def plan(self, done: Callable[[Plan], object]) -> None:
         if view := self.view:
             self.ask(lambda review: make_plan(review.current(view), review.marks), done)
 
-    def _edit(
+    def _edit[Outcome](
         self, edit: Callable[[], Outcome], done: Callable[[Outcome], object] = lambda _: None
     ) -> None:
         self.lane.submit(edit, done)

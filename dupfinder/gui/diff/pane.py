@@ -25,7 +25,7 @@ _EMPTY = Page("", _NOTHING, _NOTHING, [], np.zeros(1, np.int64))
 
 
 class _Gutter(QWidget):
-    def __init__(self, pane: "Pane") -> None:
+    def __init__(self, pane: Pane) -> None:
         super().__init__(pane)
         self._pane = pane
 

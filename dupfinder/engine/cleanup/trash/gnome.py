@@ -15,7 +15,7 @@ def shows_trash_of(point: str) -> bool:
         gio = ctypes.CDLL("libgio-2.0.so.0")
         gio.g_unix_mount_at.restype = ctypes.c_void_p
         gio.g_unix_mount_get_options.restype = ctypes.c_char_p
-    except (OSError, AttributeError):
+    except OSError, AttributeError:
         return True
     if not (mount := ctypes.c_void_p(gio.g_unix_mount_at(os.fsencode(point), None))):
         return False
