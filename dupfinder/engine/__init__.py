@@ -18,8 +18,9 @@ lazy from .formats.extract import PARSE_SECONDS, read_text, result_of
 lazy from .indexes import FileId, GroupId, GroupIds, Row, Rows
 lazy from .library import Library
 lazy from .locations import log_folder, private_file
+lazy from .outcomes import NoText, Status
 lazy from .paths import is_within
-lazy from .records import File, FolderState, Match, NoText, Status
+lazy from .records import File, FolderState, Match
 lazy from .relate.groups import Groups, Member, make_groups, new_duplicates
 lazy from .relate.snapshot import Snapshot
 lazy from .review.arrange import Arrangement, SortKey

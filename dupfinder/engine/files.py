@@ -10,8 +10,9 @@ import numpy as np
 
 from .arrays import Array, joined
 from .indexes import Column, FileId, FileIds, Slot
+from .outcomes import Status
 from .paths import below
-from .records import COMPARISON, CONTENT, ITEM, OPENING, Status
+from .records import COMPARISON, CONTENT, ITEM, OPENING
 
 NO_SLOT = -1
 

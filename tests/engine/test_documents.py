@@ -10,7 +10,7 @@ from making import prose, write
 from dupfinder.engine import Progress
 from dupfinder.engine.formats.document import Member
 from dupfinder.engine.formats.extract import begin_reading, examine
-from dupfinder.engine.records import Extra
+from dupfinder.engine.outcomes import Extra
 
 TEXT = prose(1)
 MAY, JUNE = datetime(2026, 5, 3, 12, tzinfo=UTC), datetime(2026, 6, 1, 8, 30, tzinfo=UTC)

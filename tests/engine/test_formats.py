@@ -145,7 +145,7 @@ def test_streamed_text_equals_text_read_whole(root, monkeypatch, encoding):
     text = "Однажды в студёную пору мы вышли из дома и долго шли по дороге к реке.\r\n" * 3000
     (path,) = write(root, {"a.txt": text.encode(encoding)})
     monkeypatch.setattr(extract, "_WHOLE", 1000)
-    monkeypatch.setattr(extract, "_STREAM_BLOCK", 10_001)
+    monkeypatch.setattr(extract, "STREAM_BLOCK", 10_001)
     assert text_in(path) == text.replace("\r", "")
 
 

@@ -12,7 +12,7 @@ import making
 import psutil
 import pytest
 from bad_readers import document
-from looking import kinds, linux_only, names, posix_only, statuses, until
+from looking import kinds, linux_only, names, posix_only, statuses, text_in, until
 from making import prose, write
 
 import dupfinder
@@ -126,3 +126,11 @@ def test_a_script_needs_no_main_guard_and_loads_no_qt(root, tmp_path):
         "print(len(dupfinder.scan(sys.argv[1])), {'PySide6', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, script, root], text=True) == "1 set()\n"
+
+
+def test_a_worker_needs_no_numpy_to_parse(root):
+    paths = write(root, {"a.docx": making.docx(prose(1)), "b.pdf": making.pdf(prose(1))})
+    with workers.Workers() as some:
+        assert all(text_in(path, some.own()) for path in paths)
+        loaded = some.own().submit(eval, "list(__import__('sys').modules)", seconds=60)
+        assert {"pypdfium2", "numpy"} & set(loaded.result(Progress())) == {"pypdfium2"}

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import xxhash
 
-from ..records import Extra
+from ..outcomes import Extra
 
 
 class Member(NamedTuple):

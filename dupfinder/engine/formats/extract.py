@@ -2,36 +2,29 @@
 
 import functools
 import os
-import pkgutil
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import xxhash
-lazy import anydoc
 
-from ..records import NoText, Status
+from ..outcomes import Interrupted, NoText, Status
 from ..runtime.progress import Progress
 from ..runtime.workers import Ticket, Worker, WorkerFailed
-from ..sources.digest import blocks, open_file
+from ..sources.digest import STREAM_BLOCK, blocks, open_file, verified_blocks
 from ..sources.walk import status_of
 from .document import Document
+from .parse import parse
 from .plain import decode, decode_stream
-from .table import HEAD_BYTES, Family, Format, formats_of, identify
+from .table import HEAD_BYTES, Family, formats_of, identify
 
 MAX_PLAIN_BYTES = 2 << 30
 MAX_DOCUMENT_BYTES = 1 << 30
-MAX_DOCUMENT_CHARACTERS = 200_000_000
 PARSE_SECONDS = 120.0
 
 SMALL = 1 << 17  # read whole at once, whatever it turns out to be
 _HELD = 1 << 21  # plain text up to here is kept for its reader, and not read twice
 _WHOLE = 1 << 25  # longer plain text is streamed
-_STREAM_BLOCK = 1 << 22
-
-
-class Interrupted(NoText):
-    """The file may not be at fault, so this outcome is not remembered."""
 
 
 @dataclass(slots=True)
@@ -72,7 +65,7 @@ def examine(path: str, size: int, progress: Progress, whole: bytes | None = None
         os.lseek(descriptor, 0, os.SEEK_SET)
         digest, held = xxhash.xxh3_128(), []
         hold = kind == Family.PLAIN and source.size <= _HELD
-        for block in blocks(descriptor, progress, source.size + 1 if hold else _STREAM_BLOCK):
+        for block in blocks(descriptor, progress, source.size + 1 if hold else STREAM_BLOCK):
             digest.update(block)
             if hold:
                 held.append(block)
@@ -93,10 +86,8 @@ def begin_reading(
         return functools.partial(_read_plain, source, progress)
     job = source.path, source.digest, source.family, formats_of(source.family)
     if worker is None:
-        return functools.partial(_parse, *job)
-    return functools.partial(
-        result_of, worker.submit(_parse, *job, seconds=PARSE_SECONDS), progress
-    )
+        return functools.partial(parse, *job)
+    return functools.partial(result_of, worker.submit(parse, *job, seconds=PARSE_SECONDS), progress)
 
 
 def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[str]:
@@ -138,51 +129,8 @@ def _with_newlines(parts: Iterable[str]) -> Iterator[str]:
         yield text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _verified_blocks(path: str, expected: int, progress: Progress) -> Iterator[bytes]:
-    """The file again. A text must never be filed under the digest of other bytes."""
-    digest, descriptor = xxhash.xxh3_128(), open_file(path)
-    try:
-        for block in blocks(descriptor, progress, _STREAM_BLOCK):
-            digest.update(block)
-            yield block
-    finally:
-        os.close(descriptor)
-    if digest.intdigest() != expected:
-        raise Interrupted(Status.UNREADABLE, "it changed while it was read")
-
-
 def _read_plain(source: Source, progress: Progress) -> Document:
     if source.data is not None:
         return Document(decode(source.data))
-    again = _verified_blocks(source.path, source.digest, progress)
+    again = verified_blocks(source.path, source.digest, progress, STREAM_BLOCK)
     return Document(decode(b"".join(again)) if source.size <= _WHOLE else decode_stream(again))
-
-
-def _parse(path: str, digest: int, family: Family, formats: tuple[Format, ...]) -> Document:
-    try:
-        data = b"".join(_verified_blocks(path, digest, Progress()))
-        document = _document_in(data, family, formats)
-    except MemoryError:
-        raise Interrupted(Status.TOO_LARGE) from None
-    except ImportError:
-        raise Interrupted(Status.DAMAGED, "its reader could not be loaded") from None
-    if sum(map(len, document.parts)) > MAX_DOCUMENT_CHARACTERS:
-        raise NoText(Status.TOO_LARGE)
-    return document
-
-
-def _document_in(data: bytes, family: Family, formats: tuple[Format, ...]) -> Document:
-    detected = None
-    try:
-        if len(formats) > 1:
-            detected = anydoc.format_from_bytes(data)
-            formats = tuple(row for row in formats if detected in row.detected)
-        name = formats[0].reader
-        reader = pkgutil.resolve_name(name if "." in name else f"{__package__}.{name}")
-        document: Document = reader(data)
-    except NoText, MemoryError, ImportError:
-        raise
-    except BaseException:  # a panic in a Rust parser is not an Exception
-        is_other_thing = family == Family.CONTAINER and not detected
-        raise NoText(Status.BINARY if is_other_thing else Status.DAMAGED) from None
-    return document

@@ -7,7 +7,7 @@ from dataclasses import replace
 import anydoc
 import office_oxide
 
-from ..records import NoText, Status
+from ..outcomes import NoText, Status
 from . import blocks, package, sheets
 from .document import Document
 from .paragraphs import spaced

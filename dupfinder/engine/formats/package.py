@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 lazy import olefile
 
-from ..records import Extra
+from ..outcomes import Extra
 from .document import Document, Member, date_from
 
 _PROPERTY_PARTS = ("docProps/core.xml", "meta.xml")

@@ -8,7 +8,7 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
-from ..records import Extra, NoText, Status
+from ..outcomes import Extra, NoText, Status
 from .document import Document, Member, date_from
 
 # A page with fewer words than this over a picture of half its area is a scan with a stamp on it.

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ..records import Extra
+from ..outcomes import Extra
 from .document import Document
 from .paragraphs import spaced
 from .plain import decode

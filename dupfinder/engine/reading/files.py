@@ -8,7 +8,8 @@ import numpy as np
 from ..arrays import Array, lookup
 from ..files import Files
 from ..indexes import Column
-from ..records import Status, content_keys
+from ..outcomes import Status
+from ..records import content_keys
 from ..runtime.progress import Progress, Stage
 from ..sketch.store import SketchStore
 from ..storage.cache import Cache

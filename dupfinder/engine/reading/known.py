@@ -4,7 +4,8 @@ import numpy as np
 
 from ..arrays import Array, joined, lookup, run_starts
 from ..files import NO_SLOT, Files
-from ..records import CONTENT, Status, content_keys
+from ..outcomes import Status
+from ..records import CONTENT, content_keys
 from ..sketch.store import SketchStore
 from ..storage.cache import Cache
 from .parsing import Parsed

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..formats.extract import SMALL, Source, examine
-from ..records import OPENING, Status, set_digests
+from ..outcomes import Status
+from ..records import OPENING, set_digests
 from ..runtime.progress import Progress
 from ..sources.small_files import read_small
 

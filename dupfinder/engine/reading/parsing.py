@@ -12,9 +12,10 @@ import numpy as np
 
 from ..arrays import Array, joined
 from ..formats.document import Document
-from ..formats.extract import Interrupted, Source, begin_reading
+from ..formats.extract import Source, begin_reading
 from ..formats.table import Family
-from ..records import CONTENT, NoText, Status
+from ..outcomes import Interrupted, NoText, Status
+from ..records import CONTENT
 from ..runtime.progress import Progress
 from ..runtime.workers import Worker
 from ..sketch.fingerprints import PIECE, Fingerprinter, Shingled

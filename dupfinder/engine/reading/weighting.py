@@ -6,7 +6,7 @@ import numpy as np
 import xxhash
 
 from ..files import Files
-from ..records import Status
+from ..outcomes import Status
 from ..runtime.progress import Progress, Stage
 from ..settings import ScanSettings
 from ..sketch.fingerprints import Fingerprinter

@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Array, classify, sort_key
 from ..files import Files
 from ..indexes import ClassId, Column, FileId, FileIds, Slot
-from ..records import FILE_BITS, MAX_FILES, Status, are_skipped
+from ..outcomes import Status
+from ..records import FILE_BITS, MAX_FILES, are_skipped
 
 # With fewer distinct shingles a fingerprint is noise, so such a text matches only its equals.
 FEW_SHINGLES = 8

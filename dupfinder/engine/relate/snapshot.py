@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import Array, repeated
 from ..files import NO_SLOT, Files
 from ..indexes import FileId, FileIds
-from ..records import Extra, File, Match, Status
+from ..outcomes import Extra, Status
+from ..records import File, Match
 from ..settings import ScanSettings
 from ..sketch.minhash import overlaps
 from ..sketch.simhash import distances

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import xxhash
 
+from ..outcomes import Interrupted, Status
 from ..runtime.progress import Progress
 
 # A file may have become a pipe or a link since it was listed.
@@ -13,6 +14,7 @@ OPEN_FLAGS = os.O_RDONLY | sum(
 )
 
 _BLOCK = 1 << 18
+STREAM_BLOCK = 1 << 22
 END_BYTES = 4096
 
 
@@ -50,3 +52,18 @@ def digest_of_ends(path: str, size: int) -> int:
         return xxhash.xxh3_64_intdigest(start + os.read(descriptor, END_BYTES), seed=size)
     finally:
         os.close(descriptor)
+
+
+def verified_blocks(
+    path: str, expected: int, progress: Progress, size: int = STREAM_BLOCK
+) -> Iterator[bytes]:
+    """The file again. A text must never be filed under the digest of other bytes."""
+    digest, descriptor = xxhash.xxh3_128(), open_file(path)
+    try:
+        for block in blocks(descriptor, progress, size):
+            digest.update(block)
+            yield block
+    finally:
+        os.close(descriptor)
+    if digest.intdigest() != expected:
+        raise Interrupted(Status.UNREADABLE, "it changed while it was read")

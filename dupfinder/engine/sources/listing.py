@@ -11,8 +11,8 @@ import numpy as np
 
 from ..arrays import Array, lookup
 from ..files import Files
+from ..outcomes import Status
 from ..paths import Region, is_within
-from ..records import Status
 from ..runtime.progress import Progress
 from .same_size import identities
 from .scope import Scope

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Array, classify, repeated
 from ..files import Files
-from ..records import Status, are_skipped, set_digests
+from ..outcomes import Status
+from ..records import are_skipped, set_digests
 from ..runtime.bits import mix
 from ..runtime.parallel import batches, in_parallel
 from ..runtime.progress import Progress, Stage

@@ -4,8 +4,8 @@ import fnmatch
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
-from itertools import compress
+from collections.abc import Collection, Iterable
+from itertools import accumulate, compress
 
 from .. import locations
 from ..errors import DupfinderError
@@ -73,23 +73,20 @@ class Scope:
 
     def is_noise(self, path: str) -> bool:
         """Whether a change here can change no group: it is excluded, or dupfinder's own."""
-        root = self.root_of(path)
-        while root and path != root:
-            folder, name = os.path.split(path)
-            if self.left_out({name: path}):
-                return True
-            path = folder
-        return root is None
+        if (root := self.root_of(path)) is None:
+            return True
+        names = [name for name in path[len(root) :].split(os.sep) if name]
+        paths = list(accumulate(names, os.path.join, initial=root))[1:]
+        return bool(self.left_out(paths, names))
 
-    def left_out(self, paths: Mapping[str, str]) -> set[str]:
-        """Which of these paths, given by their names, are excluded or dupfinder's own."""
+    def left_out(self, paths: Collection[str], names: Iterable[str]) -> set[str]:
+        """Which of these paths, with these names, are excluded or dupfinder's own."""
         # Many at once, so that the loops run within the interpreter's own C code.
-        every = paths.values()
-        slashed = every if os.sep == "/" else (path.replace(os.sep, "/") for path in every)
+        slashed = paths if os.sep == "/" else (path.replace(os.sep, "/") for path in paths)
         return {
-            *compress(every, map(self._name_matches, paths)),
-            *compress(every, map(self._path_matches, slashed)),
-            *self._places.intersection(every),
+            *compress(paths, map(self._name_matches, names)),
+            *compress(paths, map(self._path_matches, slashed)),
+            *self._places.intersection(paths),
         }
 
     def admits(self, name: str, size: int) -> bool:
@@ -101,9 +98,9 @@ class Scope:
     def root_of(self, path: str) -> str | None:
         """The innermost chosen folder that holds the path."""
         while path not in self._roots:
-            path, name = os.path.split(path)
-            if not name:
-                return path if path in self._roots else None
+            if (folder := os.path.dirname(path)) == path:
+                return None
+            path = folder
         return path
 
     def roots_within(self, path: str) -> list[str]:

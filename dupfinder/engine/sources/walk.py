@@ -12,7 +12,8 @@ import xxhash
 from ..arrays import Array, joined
 from ..errors import DupfinderError
 from ..files import Files
-from ..records import ITEM, MAX_FILES, Status
+from ..outcomes import Status
+from ..records import ITEM, MAX_FILES
 from ..runtime.bits import mix
 from ..runtime.progress import Progress, Stage
 from .scope import Scope
@@ -93,7 +94,7 @@ class _Walk:
     def enter(self, folder: str, progress: Progress) -> None:
         scope, paths, facts = self._scope, self._paths, self._facts
         entries = self.entries_of(folder) or {}
-        left_out = scope.left_out(dict(zip(entries, map(_PATH, entries.values()), strict=True)))
+        left_out = scope.left_out(list(map(_PATH, entries.values())), entries)
         is_usual = not (HAS_PLACEHOLDERS or scope.filters_files)
         names, depth = sorted(entries), len(self.folders)
         for start in range(0, len(names), _PACK_EVERY):
@@ -117,7 +118,7 @@ class _Walk:
 
     def look_at(self, path: str) -> None:
         name = os.path.basename(path)
-        self._note(path, name, bool(self._scope.left_out({name: path})))
+        self._note(path, name, bool(self._scope.left_out([path], [name])))
 
     def _note(self, path: str, name: str, is_left_out: bool) -> None:
         scope = self._scope

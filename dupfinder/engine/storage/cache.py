@@ -21,7 +21,8 @@ from .. import locations
 from ..arrays import Array, among, lookup
 from ..files import Files
 from ..formats.table import PARSERS, READERS_VERSION
-from ..records import COMPARISON, CONTENT, OPENING, Status, content_keys
+from ..outcomes import Status
+from ..records import COMPARISON, CONTENT, OPENING, content_keys
 from ..runtime.versions import installed
 from ..settings import FingerprintSettings
 from ..sketch.store import sketch_type
