@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, settings
 from mounting import Drives
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Or each process that a test starts would compile the whole package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
@@ -20,6 +22,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """More than there are cores, since many tests wait for a watcher, a timer or the disk."""
+    return os.process_cpu_count() + 1
 
 
 @pytest.fixture(autouse=True)

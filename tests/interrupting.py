@@ -3,17 +3,26 @@
 import contextlib
 import itertools
 import os
+import re
 import subprocess
 import sys
 
 _SYSTEM = ("posix", "nt", "fcntl", "io", "_io")
+_OURS = re.compile(r"dupfinder\.engine\.(cleanup|sources\.digest)").match
+_ONLY_SPELL = re.compile("fspath|_path_").match
+# A kill before one of these leaves the disk as a kill before the next step does.
+_ONLY_LOOK = re.compile(r"fspath|_path_|\w?stat|read|lseek|close|get|list|urandom|fcntl").match
 _SAVER = """
 import os, sys
+def at_once(path, flags):
+    # A lease is held for one step, which cannot end while this waits. The next step stands for it.
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0), 0o666)
 for line in sys.stdin:
     how, path, text = line.rstrip("\\n").split("|")
     try:
         before = os.stat(path) if how == "unseen" else None
-        with open(path + ".tmp" * (how == "by rename"), "r+" if before else "w") as file:
+        name = path + ".tmp" * (how == "by rename")
+        with open(name, "r+" if before else "w", opener=at_once) as file:
             file.write(text)
         if how == "by rename":
             os.replace(path + ".tmp", path)
@@ -29,7 +38,7 @@ for line in sys.stdin:
 
 
 @contextlib.contextmanager
-def at_step(step, action):
+def at_step(step, action, passed=_ONLY_SPELL):
     """Run `action` before the so-manieth call to the system by the code that moves files.
 
     Gives a list, which then holds what the action returned.
@@ -37,13 +46,12 @@ def at_step(step, action):
     steps, results = itertools.count(), []
 
     def watch(frame, event, function):
-        module = frame.f_globals["__name__"]
         if event == "c_call":
-            is_step = function.__module__ in _SYSTEM and function.__name__ != "fspath"
+            is_step = function.__module__ in _SYSTEM and not passed(function.__name__)
         else:
             is_step = event == "call" and frame.f_code.co_name in ("rename_new", "digest_of_open")
-        is_ours = module.startswith("dupfinder.engine.cleanup") or module.endswith(".digest")
-        if is_step and is_ours and next(steps) == step:
+        if is_step and _OURS(frame.f_globals["__name__"]) and next(steps) == step:
+            sys.setprofile(None)
             results.append(action())
 
     sys.setprofile(watch)
@@ -70,7 +78,7 @@ def is_killed_at(step, job):
     """Run a job in a child process that dies at that step. False if the job ended sooner."""
     if not (child := os.fork()):
         try:
-            with at_step(step, lambda: os._exit(9)):
+            with at_step(step, lambda: os._exit(9), _ONLY_LOOK):
                 job()
             os._exit(0)
         finally:

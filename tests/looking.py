@@ -5,8 +5,11 @@ import io
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
+import forking
 import numpy as np
 import pytest
 
@@ -19,8 +22,15 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
 
 def run(*arguments, **options):
-    command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+    if sys.platform != "linux" or set(options) - {"cwd"}:
+        command = [*COMMAND, *map(str, arguments)]
+        return subprocess.run(
+            command, capture_output=True, encoding="utf-8", timeout=120, **options
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        status = forking.Command(arguments, folder, **options).wait()
+        streams = (Path(folder, name).read_text(encoding="utf-8") for name in ("out", "err"))
+        return subprocess.CompletedProcess(arguments, status, *streams)
 
 
 def names(groups):

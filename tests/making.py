@@ -1,6 +1,7 @@
 """Seeded texts, and documents that hold them."""
 
 import contextlib
+import functools
 import io
 import os
 import random
@@ -15,6 +16,7 @@ import pytest
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 
 
+@functools.lru_cache(maxsize=1024, typed=True)
 def prose(seed, words=300, letters=LATIN, space=" "):
     rng = random.Random(f"{seed}")
     return space.join("".join(rng.choices(letters, k=rng.randint(3, 8))) for _ in range(words))

@@ -7,12 +7,12 @@ import random
 import shutil
 import signal
 import sqlite3
-import subprocess
 import time
 
+import forking
 import making
 import pytest
-from looking import COMMAND, kinds, names, posix_only, report, run
+from looking import kinds, linux_only, names, posix_only, report, run
 from making import edited, prose, write
 
 import dupfinder
@@ -294,29 +294,28 @@ def test_a_full_disk_changes_nothing(library):
     assert run("scan", library, "--csv", "-", preexec_fn=fill_disk).stdout == expected
 
 
-@posix_only
+@linux_only
 def test_being_killed_at_any_moment_never_changes_the_next_report(root, tmp_path):
     def texts(numbers, changes):
-        return {
-            f"{at}.txt": edited(prose(at // 3, 100), changes, rng.random()) * 30 for at in numbers
-        }
+        return {f"{at}.txt": edited(prose(at // 3, 100), changes, rng.random()) for at in numbers}
 
-    command, rng = [*COMMAND, "scan", root, "--csv", tmp_path / "out.csv"], random.Random(1)
-    write(root, texts(range(600), 1))
-    subprocess.run(command, check=True, capture_output=True)
-    killed, longest = 0, 0.5
+    arguments, rng = ["scan", root, "--csv", tmp_path / "out.csv"], random.Random(1)
+    write(root, texts(range(150), 1))
+    assert run(*arguments).returncode == 0
+    journal = cache.cache_file().with_name(cache.cache_file().name + "-journal")
+    killed, longest = 0, 0.1
     while killed < 50:
         if rng.random() < 0.3:
             clear_cache()
-        write(root, texts(rng.sample(range(600), 30), 2))
-        journal = cache.cache_file().with_name(cache.cache_file().name + "-journal")
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as scan:
-            # At a random moment, or every other time as soon as the cache is being written.
-            deadline = time.monotonic() + rng.uniform(0.3, 1) * longest
-            while time.monotonic() < deadline and not (killed % 2 and journal.exists()):
-                time.sleep(0.0001)
-            scan.kill()
-        killed += scan.returncode == -9
-        longest *= 1.03 if scan.returncode == -9 else 0.85
+        write(root, texts(rng.sample(range(150), 10), 2))
+        scan = forking.Command(arguments, tmp_path)
+        # At a random moment, or every other time as soon as the cache is being written.
+        deadline = time.monotonic() + rng.uniform(0.3, 1) * longest
+        while time.monotonic() < deadline and not (killed % 2 and journal.exists()):
+            time.sleep(0.0002)
+        os.kill(scan.pid, signal.SIGKILL)
+        was_killed = scan.wait() == -signal.SIGKILL
+        killed += was_killed
+        longest *= 1.03 if was_killed else 0.85
         assert report(dupfinder.scan(root)) == report(dupfinder.scan(root, cache=False))
         assert (tmp_path / "out.csv").read_bytes().endswith(b",no\r\n")

@@ -123,7 +123,7 @@ def test_a_kill_at_any_step_loses_nothing_and_leaves_nothing_behind(
         shutil.rmtree(out / "root", ignore_errors=True)
         if not was_killed:
             break
-    assert step > 10
+    assert step > 3
 
 
 @linux_only

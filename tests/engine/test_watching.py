@@ -207,9 +207,9 @@ class Changes(RuleBasedStateMachine):
         self.outside = Path(self.cleanup.enter_context(tempfile.TemporaryDirectory())).resolve()
         self.root, self.made = self.outside / "root", 0
         write(self.root, {"0": prose(0), "x/1": prose(1)})
-        self.cleanup.enter_context(pytest.MonkeyPatch.context()).setattr(
-            watch, "SETTLE_SECONDS", 0.02
-        )
+        patch = self.cleanup.enter_context(pytest.MonkeyPatch.context())
+        for delay in ("SETTLE_SECONDS", "_OPEN_FILE_SECONDS"):
+            patch.setattr(watch, delay, 0.02)
         self.watched = self.cleanup.enter_context(Watched(self.root))
 
     def pick(self, data, files_only=False):
