@@ -1,6 +1,8 @@
 """Calls in a worker process, each with its ticket."""
 
+import contextlib
 import os
+import pickle
 import time
 
 import pytest
@@ -44,3 +46,11 @@ def test_cancelling_ends_the_waiting_calls_and_not_the_worker(worker):
         with pytest.raises(Cancelled):
             ticket.result(progress)
     assert worker.submit(abs, -3, seconds=60).result(Progress()) == 3
+
+
+def test_a_cancel_that_comes_with_the_answer_does_not_fail_the_next_call(worker, monkeypatch):
+    progress, load = Progress(), pickle.load
+    with monkeypatch.context() as patch, contextlib.suppress(Cancelled):
+        patch.setattr(pickle, "load", lambda pipe: (load(pipe), progress.cancel())[0])
+        worker.submit(abs, -1, seconds=60).result(progress)
+    assert worker.submit(abs, -2, seconds=60).result(Progress()) == 2

@@ -79,6 +79,8 @@ class Worker:
         try:
             with progress.interrupting(process.kill):
                 ticket.answer = pickle.load(process.stdout)
+            # A cancel may have killed it just after it answered.
+            progress.check()
             self._unanswered.popleft()
         except OSError, EOFError, pickle.UnpicklingError, Cancelled:
             _, *others = self._unanswered
