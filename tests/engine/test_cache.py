@@ -93,12 +93,13 @@ def test_only_what_changed_is_read_and_copies_are_not_parsed_again(library, tmp_
 @pytest.mark.parametrize(
     "options", [{"bits": 64}, {"weights": "tfidf"}, {"shingle_size": 2}], ids=str
 )
-def test_other_settings_or_other_files_never_get_stale_fingerprints(library, options):
-    dupfinder.scan(library)
+def test_other_settings_or_other_files_never_get_stale_fingerprints(root, options):
+    write(root, {"a.txt": TEXT, "b.txt": edited(TEXT), "c": NOISE, "d": NOISE})
+    dupfinder.scan(root)
     for extra in range(3):
-        write(library, {f"extra {extra}": edited(TEXT, 9, extra)})
-        assert report(dupfinder.scan(library, **options)) == report(
-            dupfinder.scan(library, cache=False, **options)
+        write(root, {f"extra {extra}": edited(TEXT, 9, extra)})
+        assert report(dupfinder.scan(root, **options)) == report(
+            dupfinder.scan(root, cache=False, **options)
         )
 
 

@@ -1,5 +1,6 @@
 """The kernels against plain-Python statements of what they compute."""
 
+import functools
 import hashlib
 import itertools
 import math
@@ -32,6 +33,7 @@ from dupfinder.engine.sketch.weights import Frequencies
 from dupfinder.engine.sketch.words import split_words
 from dupfinder.engine.sketch.writing_systems import INVISIBLE, UNSPACED
 
+is_unspaced = re.compile(f"[{UNSPACED}]").match
 MASK = 2**64 - 1
 VOCABULARY = (
     "the The a cat CAT dog Straße café cafe\u0301 ﬁn ５ -5 7,5 да ДА 中 文 한국 ไทย हिंदी … , ! \n"
@@ -39,6 +41,7 @@ VOCABULARY = (
 texts = st.lists(st.sampled_from(VOCABULARY.split(" ")), max_size=60).map(" ".join)
 
 
+@functools.lru_cache(maxsize=8)
 def plain_words(text):
     text = unicodedata.normalize("NFKC", re.sub(f"[{INVISIBLE}]", "", text))
     spaced = ""
@@ -46,10 +49,11 @@ def plain_words(text):
         if unicodedata.category(character)[0] not in "LNM":
             spaced += " "
         else:
-            spaced += f" {character} " if re.match(f"[{UNSPACED}]", character) else character
+            spaced += f" {character} " if is_unspaced(character) else character
     return spaced.split()
 
 
+@functools.lru_cache(maxsize=8)
 def plain_shingles(text, chosen):
     """Each shingle's tokens, with its count and the mean word weight where it first occurs."""
     stress = dict(chosen.word_weights)

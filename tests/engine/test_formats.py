@@ -120,15 +120,12 @@ def test_a_file_past_the_limit_still_matches_its_copies(root, monkeypatch):
 
 
 def test_a_long_log_is_compared_in_bounded_memory(root):
-    for name, last in (("a.log", "end"), ("b.log", "stop")):
-        with open(root / name, "w") as log:
-            for block in range(200):
-                log.write(
-                    "".join(
-                        f"request {block} {at} served from cache {'.' * 70}\n"
-                        for at in range(10_000)
-                    )
-                )
+    lines = b"".join(
+        b"request # %d served from cache %b\n" % (at, b"." * 70) for at in range(10_000)
+    )
+    for name, last in (("a.log", b"end"), ("b.log", b"stop")):
+        with open(root / name, "wb") as log:
+            log.writelines(lines.replace(b"#", b"%d" % block) for block in range(200))
             log.write(last)
     tracemalloc.start()
     try:

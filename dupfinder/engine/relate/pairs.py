@@ -106,10 +106,13 @@ def _search(pairs: Pairs, wanted: Array, limit: int, threads: int, progress: Pro
         buckets = []
         for band, row, count in zip(range(first_band, BANDS), keys, counts, strict=False):
             progress.check()
+            if not count:
+                continue
             row[:count].sort()
             room = np.zeros(1, np.int64)
             shared = _keep_shared(row[:count], pairs.crowded[band], room)
-            buckets.append((band, row[:shared].copy(), int(room[0])))
+            if shared:
+                buckets.append((band, row[:shared].copy(), int(room[0])))
         return buckets
 
     def link(band: int, keys: Array, room: int) -> Array:

@@ -67,7 +67,7 @@ def kernel[**Parameters, Outcome](
             if not layout:
                 words.append(int(arg))
             elif (arg.dtype.type, arg.ndim) == layout and arg.flags.c_contiguous:
-                words += (arg.ctypes.data, *arg.shape)
+                words += (arg.__array_interface__["data"][0], *arg.shape)
             else:
                 given = arg.dtype, arg.ndim
                 raise TypeError(f"{function.__name__} needs a contiguous {layout}, not {given}")

@@ -73,7 +73,7 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         is_open = isinstance(event, events.FileModifiedEvent)
         for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
-            if not self._scope.is_noise(path):
+            if path in self._due or not self._scope.is_noise(path):
                 self.look_at([path], _OPEN_FILE_SECONDS if is_open else SETTLE_SECONDS)
 
     def on_events_lost(self, event: events.EventsLostEvent) -> None:
