@@ -1,8 +1,10 @@
 """Scanning, the tree, the slider and the export."""
 
 import os
+import re
 import threading
 
+import making
 import pytest
 from driving import cells
 from looking import linux_only, rows_of
@@ -193,3 +195,18 @@ def test_handing_a_file_to_the_desktop(launch, root, monkeypatch, action):
     launch(root).do(action)
     found = opened or [QApplication.clipboard().text()]
     assert found == [str(root if action == "showInFolder" else root / "b #1")]
+
+
+def test_tooltips_tell_what_a_document_holds_its_own_dates_and_the_shares(launch, root):
+    dated = "<p><created>2019-05-15T12:00:00Z</created></p>"
+    parts = {"docProps/core.xml": dated, "word/media/a.png": "x", "word/embeddings/b": "x"}
+    write(
+        root, {"a": TEXT, "a2": TEXT, "b.docx": making.docx(f"{TEXT} {prose(2, 30)}", extra=parts)}
+    )
+    for _ in ("read", "from the cache"):
+        app = launch(root)
+        tips = [app.index("b.docx").siblingAtColumn(at).data(Qt.ToolTipRole) for at in Column]
+        assert "It also holds pictures, 1 attached file." in tips[Column.NAME]
+        assert "created on 2019-05-1" in tips[Column.MODIFIED]
+        assert re.search(r"About (8|9)\d% of its phrases .* and 9\d%", tips[Column.MATCH])
+        app.close()

@@ -5,8 +5,27 @@ from enum import IntEnum
 
 from PySide6.QtCore import QCoreApplication, QDate, QLocale
 
-from ...engine import FileLine, GroupId, Match, Row, SortKey, Status, View, printable, size_text
-from ..widgets.labels import files_text, match_meaning, match_name, name_of, short_path
+from ...engine import (
+    File,
+    FileLine,
+    GroupId,
+    Match,
+    Row,
+    SortKey,
+    Status,
+    View,
+    printable,
+    size_text,
+)
+from ..widgets.labels import (
+    counted,
+    extras_text,
+    files_text,
+    match_meaning,
+    match_name,
+    name_of,
+    short_path,
+)
 
 translate = QCoreApplication.translate
 
@@ -85,10 +104,10 @@ def file_tip(view: View, row: Row, column: int) -> str:
     if column in (Column.MATCH, Column.SIMILARITY, Column.DISTANCE):
         return "\n".join([match_meaning(line.match), *_shares(view, row)])
     if column == Column.MODIFIED:
-        return line.file.modified.isoformat(" ")
+        return "\n".join(_dates(line.file))
     if column == Column.SIZE:
         return translate("Cells", "{:,} bytes").format(line.file.size)
-    notes = [printable(line.file.path)]
+    notes = [printable(line.file.path), *_holdings(line.file)]
     if line.is_protected:
         notes.append(translate("Cells", "It is in a protected folder, and cannot be marked."))
     elif not line.is_matching:
@@ -96,6 +115,23 @@ def file_tip(view: View, row: Row, column: int) -> str:
             translate("Cells", "It does not match the filter, and is shown only to compare.")
         )
     return "\n".join(notes)
+
+
+def _dates(file: File) -> list[str]:
+    dates = {
+        "{}": file.modified,
+        translate("Cells", "The document says that it was created on {}"): file.created,
+        translate("Cells", "The document says that it was edited on {}"): file.edited,
+    }
+    return [text.format(date.isoformat(" ")) for text, date in dates.items() if date]
+
+
+def _holdings(file: File) -> list[str]:
+    held = extras_text(file.extras)
+    if file.members:
+        nouns = translate("Cells", "{} attached file"), translate("Cells", "{} attached files")
+        held.append(counted(file.members, *nouns))
+    return [translate("Cells", "It also holds {}.").format(", ".join(held))] if held else []
 
 
 def _shares(view: View, row: Row) -> list[str]:

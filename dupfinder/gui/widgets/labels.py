@@ -5,7 +5,7 @@ import os
 
 from PySide6.QtCore import QCoreApplication
 
-from ...engine import Match, Status, is_within, printable
+from ...engine import Extra, Match, Status, is_within, printable
 
 translate = QCoreApplication.translate
 
@@ -52,6 +52,19 @@ def match_meaning(match: Match) -> str:
         ),
         Match.SIMILAR: translate("Labels", "Much of the text is shared, but not all."),
     }[match]
+
+
+def extras_text(extras: Extra) -> list[str]:
+    names = {
+        Extra.PICTURES: translate("Labels", "pictures"),
+        Extra.CHARTS: translate("Labels", "charts"),
+        Extra.FORMULAS: translate("Labels", "formulas"),
+        Extra.COMMENTS: translate("Labels", "comments"),
+        Extra.FORM: translate("Labels", "a form"),
+        Extra.MACROS: translate("Labels", "macros"),
+        Extra.SIGNATURE: translate("Labels", "a signature"),
+    }
+    return [names[extra] for extra in extras]
 
 
 def name_of(path: str) -> str:
