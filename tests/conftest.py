@@ -27,7 +27,7 @@ settings.load_profile("seeded")
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """More than there are cores, since many tests wait for a watcher, a timer or the disk."""
-    return os.process_cpu_count() + 1
+    return os.process_cpu_count() + 2
 
 
 @pytest.fixture(autouse=True)
