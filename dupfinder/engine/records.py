@@ -72,8 +72,9 @@ CONTENT = np.dtype(
     [
         ("created", "f8"),  # the document's own dates, or 0
         ("edited", "f8"),
-        ("members", "u4"),
+        ("members", "u2"),
         ("extras", "u2"),
+        ("format", "u2"),  # its row in FORMATS
         ("is_passing", "?"),  # the failure may not be the file's fault, so it is tried again
         ("status", "u1"),
     ]

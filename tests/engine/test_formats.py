@@ -52,7 +52,7 @@ def test_html_is_what_a_reader_sees(root):
 def test_a_spreadsheet_is_its_values(root):
     rows = [["item", "price"], ["tea", 3.0, None, 0.1 + 0.2], [datetime.date(2026, 5, 3)]]
     (path,) = write(root, {"a.xlsx": making.xlsx(rows)})
-    assert text_in(path) == "item\tprice\ntea\t3\t\t0.3\n2026-05-03"
+    assert text_in(path).partition("\n")[2] == "item\tprice\ntea\t3\t\t0.3\n2026-05-03"
 
 
 def test_what_is_only_in_a_header_counts(root):
@@ -175,21 +175,23 @@ def test_the_first_row_of_a_table_is_not_taken_for_a_second_header():
 
 
 @needs_samples
-def test_public_samples_give_their_listed_outcome():
+@pytest.mark.parametrize("samples", [SAMPLES, SAMPLES.with_name("more-formats")], ids=["", "more"])
+def test_public_samples_give_their_listed_outcome(samples):
+    if not samples.is_dir():
+        pytest.skip("they are not there")
     outcomes = {"encrypted": Status.PROTECTED, "no-text": Status.NO_TEXT, "text": Status.TEXT}
-    with open(SAMPLES / "manifest.tsv", encoding="utf-8") as manifest:
+    with open(samples / "manifest.tsv", encoding="utf-8") as manifest:
         listed = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
-    groups = dupfinder.scan(SAMPLES, exclude="manifest.tsv")
+    groups = dupfinder.scan(samples, exclude="manifest.tsv")
     found = statuses(groups.snapshot)
     for sample in listed:
         assert found[sample["file"]] == outcomes[sample["expect"]], sample["file"]
         if sample["expect"] == "text":
-            texts = sample["phrase"], text_in(SAMPLES / sample["file"])
+            texts = sample["phrase"], text_in(samples / sample["file"])
             phrase, text = (" ".join(split_words([one]).spelled()) for one in texts)
             assert phrase in text, sample["file"]
         else:
             with pytest.raises(NoText):
-                text_in(SAMPLES / sample["file"])
+                text_in(samples / sample["file"])
     book = sorted(name for name in found if name.startswith("book_ch00"))
-    assert len(book) == 9
-    assert book in names(groups)
+    assert samples != SAMPLES or (len(book) == 9 and book in names(groups))

@@ -1,9 +1,8 @@
-"""The differences between two texts, word by word. White space is ignored.
+"""The differences between two texts, word by word. Labels and wrapping are ignored.
 
 The alignment holds the GIL and can take seconds, so a window runs these in a worker process.
 """
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,8 +12,10 @@ import numpy as np
 lazy from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
 from ..arrays import Array, bounds_of
-from ..formats.extract import read_text
+from ..formats.extract import read_document, text_parts
+from ..formats.labels import LABEL
 from ..formats.plain import decode
+from ..formats.table import is_code
 from ..runtime.progress import Progress
 from ..sketch.alphabet import composed
 from ..sketch.writing_systems import UNSPACED
@@ -28,12 +29,11 @@ _EXCERPT = 160
 _PUNCTUATION = r"!-/:-@\[-`{-~\u00a1-\u00bf\u2010-\u205e\u3001-\u3004\u3008-\u303f\uff01-\uff0f"
 _LETTER = rf"[^\s\u200b{_PUNCTUATION}{UNSPACED}]"
 # A number is one token with its sign and separators, so that all of it is marked.
-_TOKEN = rf"((?:(?<!\w)[-+−])?\d++(?:[.,]\d++)*+{_LETTER}*+|{_LETTER}++|[^\s\u200b])"
+_TOKEN = rf"(?:(?<!\w)[-+−])?\d++(?:[.,]\d++)*+{_LETTER}*+|{_LETTER}++|[^\s\u200b]"
 
-_CODE_EXTENSIONS = """
-    c h cc cpp hpp cs java kt go rs py pyi rb php pl lua r js jsx ts tsx vue css scss sh bash ps1
-    bat sql swift m s asm json yaml yml toml ini cfg conf xml csv tsv log diff patch mk dts dtsi
-"""
+# Between two files of one format, what puts a cell or a line of code in its place counts too.
+_TABS = r"(?<!\t)\t++(?= *+\S)"
+_INDENT = r"^ ++(?=\S)"
 
 
 class Spans(NamedTuple):
@@ -89,10 +89,10 @@ class Loss:
 
 def diff_files(left: str, right: str) -> Diff:
     """Raises NoText if either has none."""
-    streams = read_text(left, None, Progress()), read_text(right, None, Progress())
-    (left_text, right_text), lines_before = _window(*streams)
-    extension = os.path.splitext(left)[1][1:].lower()
-    return diff_texts(left_text, right_text, extension in _CODE_EXTENSIONS.split(), lines_before)
+    documents = [read_document(path, None, Progress()) for path in (left, right)]
+    texts, lines_before = _window(*map(text_parts, documents))
+    is_one_format = documents[0].format == documents[1].format
+    return diff_texts(texts[0], texts[1], is_code(left), lines_before, is_one_format)
 
 
 def prepare_diffs() -> None:
@@ -108,10 +108,14 @@ def lost_text(path: str, kept: str) -> Loss:
     return Loss(diff.words_only[0], excerpt, diff.is_cut)
 
 
-def diff_texts(left: str, right: str, is_code: bool = False, lines_before: int = 0) -> Diff:
+def diff_texts(
+    left: str, right: str, as_code: bool = False, lines_before: int = 0, by_place: bool = False
+) -> Diff:
     is_cut = max(len(left), len(right)) > MAX_DIFF_CHARACTERS
     texts = composed(left[:MAX_DIFF_CHARACTERS]), composed(right[:MAX_DIFF_CHARACTERS])
-    sides = [_Tokens(text) for text in texts]
+    places = [_TABS, *[_INDENT] * as_code] if by_place else []
+    token = re.compile(f"({'|'.join([_TOKEN, *places])})", re.MULTILINE)
+    sides = [_Tokens(text, token) for text in texts]
     edits = _edits(sides[0].tokens, sides[1].tokens)
     ends = len(sides[0].tokens), len(sides[1].tokens)
     while is_cut and edits and (edits[-1].left_stop, edits[-1].right_stop) == ends:
@@ -122,7 +126,7 @@ def diff_texts(left: str, right: str, is_code: bool = False, lines_before: int =
     on_left, on_right = _spans(_joined(edits, sides[0]))
     changes = sides[0].offsets(on_left), sides[1].offsets(on_right)
     shared = int(sides[0].words_before[-1]) - only[0]
-    return Diff(texts, changes, shared, only, is_code, lines_before, is_cut)
+    return Diff(texts, changes, shared, only, as_code, lines_before, is_cut)
 
 
 def _edits(left: list[str], right: list[str]) -> list[_Edit]:
@@ -151,12 +155,13 @@ def _edits(left: list[str], right: list[str]) -> list[_Edit]:
 
 
 class _Tokens:
-    def __init__(self, text: str) -> None:
-        parts = re.split(_TOKEN, text)
+    def __init__(self, text: str, token: re.Pattern[str]) -> None:
+        # A label becomes white space of its length that no token is made of.
+        parts = token.split(LABEL.sub(lambda label: "\r" * len(label[0]), text))
         self.tokens, self._spaces = parts[1::2], parts[::2]
         edges = bounds_of(map(len, parts))
         self._starts, self._stops = edges[1::2], edges[::2]
-        self.words_before = bounds_of(len(token) > 1 or token.isalnum() for token in self.tokens)
+        self.words_before = bounds_of(one.isalnum() or len(one.strip()) > 1 for one in self.tokens)
 
     def in_one_line(self, start: int, stop: int) -> bool:
         return "\n" not in "".join(self._spaces[start : stop + 1])

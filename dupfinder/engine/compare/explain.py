@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..formats.extract import read_text
+from ..formats.labels import unlabelled
 from ..runtime.progress import Progress
 from ..settings import FingerprintSettings
 from ..sketch.fingerprints import Fingerprinter
@@ -28,7 +29,9 @@ def explain(left: str, right: str, settings: FingerprintSettings) -> Explanation
     """Weights leave out the rarity factor of TF-IDF, which only a whole scan knows."""
     fingerprinter, progress = Fingerprinter(settings), Progress()
     sides = [
-        fingerprinter.shingle_stream(read_text(path, None, progress), progress, spell=True).shingles
+        fingerprinter.shingle_stream(
+            map(unlabelled, read_text(path, None, progress)), progress, spell=True
+        ).shingles
         for path in (left, right)
     ]
     _, *rows = np.intersect1d(sides[0].keys, sides[1].keys, True, return_indices=True)

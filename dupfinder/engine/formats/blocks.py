@@ -1,4 +1,4 @@
-"""OpenDocument text and slides, RTF and EPUB, through anydoc's document model."""
+"""Any format that anydoc reads, through its document model."""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,8 +20,8 @@ def _paragraphs(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
                 yield from _paragraphs(item.blocks)
         elif table := block.table:
             for row in table.grid:
-                cells = filter(None, (slot.cell for slot in row))
-                yield "\t".join(" ".join(_paragraphs(cell.blocks)) for cell in cells)
+                cells = (slot.cell.blocks if slot.cell else () for slot in row)
+                yield "\t".join(" ".join(_paragraphs(cell)) for cell in cells)
         elif text := block.text:
             yield text
         else:

@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import xxhash
@@ -26,15 +25,18 @@ class Member(NamedTuple):
         return cls(name, size, digest.intdigest())
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
-    """The dates are those that the document itself gives, which copying does not change."""
+class Document(NamedTuple):
+    """Its text has labels (see labels.py).
+
+    The dates are those that the document itself gives, which copying does not change.
+    """
 
     text: str | Iterable[str] = ""  # in parts only if it is plain, and very long
     created: datetime.datetime | None = None
     edited: datetime.datetime | None = None
     extras: Extra = Extra.NONE
     members: tuple[Member, ...] = ()
+    format: int = 0  # its row in FORMATS, which its reader need not know
 
     @property
     def parts(self) -> Iterable[str]:

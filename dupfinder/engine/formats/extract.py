@@ -1,5 +1,6 @@
 """From a file to its document. Scans, diffs and `dupfinder text` all read through here."""
 
+import contextlib
 import functools
 import os
 import stat
@@ -15,8 +16,8 @@ from ..sources.digest import STREAM_BLOCK, blocks, open_file, verified_blocks
 from ..sources.walk import status_of
 from .document import Document
 from .parse import parse
-from .plain import decode, decode_stream
-from .table import HEAD_BYTES, Family, formats_of, identify
+from .plain import decode, decode_stream, tabulated
+from .table import HEAD_BYTES, UNPARSED, Family, formats_of, identify
 
 MAX_PLAIN_BYTES = 2 << 30
 MAX_DOCUMENT_BYTES = 1 << 30
@@ -41,7 +42,7 @@ class Source:
         """Why it is not to be read as a document."""
         if self.family == Family.BINARY:
             return Status.BINARY
-        limit = MAX_PLAIN_BYTES if self.family == Family.PLAIN else MAX_DOCUMENT_BYTES
+        limit = MAX_PLAIN_BYTES if self.family in UNPARSED else MAX_DOCUMENT_BYTES
         return Status.TOO_LARGE if self.size > limit else None
 
 
@@ -64,7 +65,7 @@ def examine(path: str, size: int, progress: Progress, whole: bytes | None = None
             return source
         os.lseek(descriptor, 0, os.SEEK_SET)
         digest, held = xxhash.xxh3_128(), []
-        hold = kind == Family.PLAIN and source.size <= _HELD
+        hold = kind in UNPARSED and source.size <= _HELD
         for block in blocks(descriptor, progress, source.size + 1 if hold else STREAM_BLOCK):
             digest.update(block)
             if hold:
@@ -82,7 +83,7 @@ def begin_reading(
 
     Without a worker, parsers run in this process.
     """
-    if source.family == Family.PLAIN:
+    if source.family in UNPARSED:
         return functools.partial(_read_plain, source, progress)
     job = source.path, source.digest, source.family, formats_of(source.family)
     if worker is None:
@@ -92,21 +93,34 @@ def begin_reading(
 
 def read_text(path: str, worker: Worker | None, progress: Progress) -> Iterator[str]:
     """Any file's text in parts, with "\\n" for line ends. Raises NoText, with the reason."""
-    try:
+    yield from text_parts(read_document(path, worker, progress))
+
+
+def read_document(path: str, worker: Worker | None, progress: Progress) -> Document:
+    with _naming_errors():
+        document = begin_reading(open_source(path, progress), worker, progress)()
+    if isinstance(document.text, str) and not document.text.strip():
+        raise NoText(Status.NO_TEXT)
+    return document
+
+
+def text_parts(document: Document) -> Iterator[str]:
+    with _naming_errors():
+        yield from with_newlines(document.parts)
+
+
+def open_source(path: str, progress: Progress) -> Source:
+    """Any file that may hold text. Raises NoText for the others."""
+    with _naming_errors():
         path = os.path.realpath(path)
         info = os.lstat(path)
         status = Status.SPECIAL if stat.S_ISDIR(info.st_mode) else status_of(info)
         if status != Status.UNREAD or not info.st_size:
             raise NoText(Status.EMPTY if status == Status.UNREAD else status)
         source = examine(path, info.st_size, progress)
-        if obstacle := source.obstacle():
-            raise NoText(obstacle)
-        document = begin_reading(source, worker, progress)()
-        if isinstance(document.text, str) and not document.text.strip():
-            raise NoText(Status.NO_TEXT)
-        yield from _with_newlines(document.parts)
-    except OSError as error:
-        raise NoText(Status.UNREADABLE, error.strerror or "") from None
+    if obstacle := source.obstacle():
+        raise NoText(obstacle)
+    return source
 
 
 def result_of[Outcome](ticket: Ticket[Outcome], progress: Progress) -> Outcome:
@@ -117,11 +131,19 @@ def result_of[Outcome](ticket: Ticket[Outcome], progress: Progress) -> Outcome:
         raise Interrupted(Status.DAMAGED, f"its reader {failure}") from None
 
 
+@contextlib.contextmanager
+def _naming_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NoText(Status.UNREADABLE, error.strerror or "") from None
+
+
 def _source_of(path: str, whole: bytes) -> Source:
     return Source(path, len(whole), identify(path, whole), xxhash.xxh3_128_intdigest(whole), whole)
 
 
-def _with_newlines(parts: Iterable[str]) -> Iterator[str]:
+def with_newlines(parts: Iterable[str]) -> Iterator[str]:
     after_return = False
     for part in parts:
         text = part.removeprefix("\n") if after_return else part
@@ -129,8 +151,16 @@ def _with_newlines(parts: Iterable[str]) -> Iterator[str]:
         yield text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _read_plain(source: Source, progress: Progress) -> Document:
+def decoded(source: Source, progress: Progress) -> str | Iterator[str]:
+    """The text of a file that needs no parser, in parts if it is very long."""
     if source.data is not None:
-        return Document(decode(source.data))
+        return decode(source.data)
     again = verified_blocks(source.path, source.digest, progress, STREAM_BLOCK)
-    return Document(decode(b"".join(again)) if source.size <= _WHOLE else decode_stream(again))
+    return decode(b"".join(again)) if source.size <= _WHOLE else decode_stream(again)
+
+
+def _read_plain(source: Source, progress: Progress) -> Document:
+    text = decoded(source, progress)
+    if source.family == Family.TABLE and isinstance(text, str):
+        text = tabulated(text)
+    return Document(text, format=UNPARSED[source.family])

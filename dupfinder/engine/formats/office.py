@@ -1,56 +1,77 @@
-"""Office documents and e-books. Each kind's text comes from the library that reads it best."""
+"""Office documents and e-books. Each kind has a reader, and a second for what that one refuses."""
 
+import contextlib
 import functools
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 import anydoc
-import office_oxide
 
 from ..outcomes import NoText, Status
-from . import blocks, package, sheets
+from . import blocks, microsoft, opendocument, package, rtf, sheets
+from .containers import OLE, open_zip
 from .document import Document
 from .paragraphs import spaced
 
 _FEW_WORDS = 20
+_ENCRYPTED, _OUTLOOK = (name.encode("utf-16-le") for name in ("EncryptedPackage", "__substg1.0_"))
 
 
-def _read(text_of: Callable[[bytes], str], data: bytes) -> Document:
-    try:
-        text = text_of(data)
-    except anydoc.ResourceLimitError:
-        raise NoText(Status.TOO_LARGE) from None
-    except Exception as error:
-        if _is_encrypted(data, error):
-            raise NoText(Status.PROTECTED) from None
-        raise
+def detect(data: bytes) -> str | None:
+    """The name of its row in the table of formats."""
+    found: str | None = anydoc.format_from_bytes(data)
+    if data.startswith(OLE):
+        # Of the encrypted files, only a workbook may open without a password.
+        if not found and _ENCRYPTED in data:
+            return "xlsx"
+        return "xls" if found == "xlsx" else found or ("msg" if _OUTLOOK in data else None)
+    if found == "xlsx":
+        with contextlib.suppress(Exception), open_zip(data) as archive:
+            return "xlsb" if "xl/workbook.bin" in archive.namelist() else found
+    return found
+
+
+def _read(readers: Sequence[Callable[[bytes], str]], data: bytes) -> Document:
+    text = _text(readers, data)
     # A caption says nothing of the pictures that are the real content.
     if len(text) < 6 * _FEW_WORDS and package.is_mostly_pictures(data):
         raise NoText(Status.NO_TEXT)
     try:
-        return replace(package.described(data), text=spaced(text))
+        return package.described(data)._replace(text=spaced(text))
     except Exception:
         # Damage to its properties does not cost a document its text.
         return Document(spaced(text))
 
 
-def _is_encrypted(data: bytes, error: Exception) -> bool:
-    if "encrypted" in str(error) or "EncryptedPackage".encode("utf-16-le") in data:
-        return True
-    try:
-        anydoc.to_document(data)
-    except anydoc.ConvertError as refusal:
-        return isinstance(refusal, anydoc.EncryptedError)
-    return False
+def _text(readers: Sequence[Callable[[bytes], str]], data: bytes) -> str:
+    refusals = []
+    for reader in readers:
+        try:
+            return reader(data)
+        except NoText, MemoryError, ImportError, KeyboardInterrupt:
+            raise
+        except anydoc.ResourceLimitError:
+            raise NoText(Status.TOO_LARGE) from None
+        except BaseException as refusal:  # a panic in a Rust parser is not an Exception
+            refusals.append(refusal)
+    if _ENCRYPTED in data or any(map(_says_encrypted, refusals)):
+        raise NoText(Status.PROTECTED)
+    raise refusals[0]
 
 
-# Unlike anydoc, office_oxide keeps headers, footers, comments and text boxes. Two invoices may
-# differ only there.
-_microsoft = office_oxide.Document.from_bytes
+def _says_encrypted(refusal: BaseException) -> bool:
+    return isinstance(refusal, anydoc.EncryptedError) or "encrypted" in str(refusal)
 
-read_doc = functools.partial(_read, lambda data: _microsoft(data, "doc").plain_text())
-read_docx = functools.partial(_read, lambda data: _microsoft(data, "docx").plain_text())
-read_ppt = functools.partial(_read, lambda data: _microsoft(data, "ppt").plain_text())
-read_pptx = functools.partial(_read, lambda data: _microsoft(data, "pptx").plain_text())
-read_blocks = functools.partial(_read, blocks.text_of)
-read_sheets = functools.partial(_read, sheets.text_of)
+
+def _reader(*readers: Callable[[bytes], str]) -> Callable[[bytes], Document]:
+    return functools.partial(_read, (*readers, blocks.text_of))
+
+
+read_doc = _reader(microsoft.doc_text)
+read_docx = _reader(microsoft.docx_text)
+read_ppt = _reader(microsoft.ppt_text)
+read_pptx = _reader(microsoft.pptx_text)
+read_odt = _reader(opendocument.odt_text)
+read_odp = _reader(opendocument.odp_text)
+read_rtf = _reader(rtf.text_of)
+read_epub = _reader()
+read_sheets = _reader(sheets.text_of, sheets.unlocked_text_of, sheets.other_text_of)

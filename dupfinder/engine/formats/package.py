@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from dataclasses import replace
 from datetime import UTC
 from xml.etree import ElementTree
 
@@ -95,7 +94,7 @@ def _of_rtf(data: bytes) -> Document:
     document = Document(created=date_from(stamp(b"creatim")), edited=date_from(stamp(b"revtim")))
     for extra, group in ((Extra.PICTURES, rb"{\pict"), (Extra.COMMENTS, rb"{\*\annotation")):
         if group in data:
-            document = replace(document, extras=document.extras | extra)
+            document = document._replace(extras=document.extras | extra)
     return document
 
 

@@ -3,20 +3,21 @@
 import contextlib
 import datetime
 import re
-from dataclasses import replace
 from typing import Any
 
 import pypdfium2 as pdfium
 
 from ..outcomes import Extra, NoText, Status
 from .document import Document, Member, date_from
+from .labels import joined
+from .pdf_notes import additions
+from .pdf_words import page_text, with_hyphens
 
 # A page with fewer words than this over a picture of half its area is a scan with a stamp on it.
 _FEW_WORDS = 30
 _PICTURE_SHARE = 0.5
 
 _IMAGE = re.compile(rb"/Subtype\s*/Image\b")
-_NOT_COMMENTS = pdfium.raw.FPDF_ANNOT_LINK, pdfium.raw.FPDF_ANNOT_WIDGET
 
 
 def read(data: bytes) -> Document:
@@ -26,23 +27,24 @@ def read(data: bytes) -> Document:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise NoText(Status.PROTECTED) from None
         raise
-    pages, scans, has_comments = [], 0, False
+    pages, added, scans, extras = [], [], 0, Extra.NONE
     with document:
         described = _described(document, data)
-        for page in document:
-            # U+FFFE stands for a hyphen at the end of a line.
-            text = page.get_textpage().get_text_range().replace("\ufffe", "")
+        document.init_forms()
+        for number, page in enumerate(document, 1):
+            pages.append(text := page_text(page))
             scans += len(text) < 6 * _FEW_WORDS and _is_picture(page)
-            has_comments = has_comments or _has_comments(page)
-            pages.append(text)
+            texts, is_marked = additions(page, number, document.formenv)
+            added += texts
+            extras |= Extra.COMMENTS if is_marked else Extra.NONE
             page.close()
     if 2 * scans >= len(pages):
         # What little text such a file has (a watermark, a cover sheet) says nothing of its content.
         lines = {line.strip() for text in pages for line in text.splitlines()}
         if scans > 1 or sum(map(len, lines)) < 60 * _FEW_WORDS:
             raise NoText(Status.NO_TEXT)
-    extras = described.extras | Extra.COMMENTS if has_comments else described.extras
-    return replace(described, text="\n\n".join(pages), extras=extras)
+    text = joined([with_hyphens("\n\n".join(pages)), *added])
+    return described._replace(text=text, extras=described.extras | extras)
 
 
 def _described(document: Any, data: bytes) -> Document:
@@ -74,16 +76,6 @@ def _date(document: Any, key: str) -> datetime.datetime | None:
         return None
     day, time = text[:8], text[8:].replace("Z0000", "Z")
     return date_from(f"{day}T{time}" if time else day)
-
-
-def _has_comments(page: Any) -> bool:
-    for at in range(pdfium.raw.FPDFPage_GetAnnotCount(page)):
-        annotation = pdfium.raw.FPDFPage_GetAnnot(page, at)
-        kind = pdfium.raw.FPDFAnnot_GetSubtype(annotation)
-        pdfium.raw.FPDFPage_CloseAnnot(annotation)
-        if kind not in _NOT_COMMENTS:
-            return True
-    return False
 
 
 def _is_picture(page: Any) -> bool:

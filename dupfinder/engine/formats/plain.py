@@ -1,6 +1,9 @@
 """Bytes to text."""
 
 import codecs
+import csv
+import functools
+import io
 import logging
 from collections.abc import Iterable, Iterator
 
@@ -8,6 +11,16 @@ lazy import bs4
 
 # Its warning about undecodable bytes names no file, and would end up among the results.
 logging.getLogger("bs4.dammit").disabled = True
+
+# Pages and mail that name one of these are mostly in its superset.
+_AS_BROWSERS_READ = {
+    **dict.fromkeys(["iso-8859-1", "iso8859-1", "iso_8859-1", "latin1", "latin-1"], "windows-1252"),
+    "iso-8859-9": "windows-1254",
+    "gb2312": "gb18030",
+    "shift_jis": "cp932",
+    "euc-kr": "cp949",
+}
+_SAMPLE = 4096
 
 
 def decode(data: bytes, is_html: bool = False, declared: str | None = None) -> str:
@@ -28,9 +41,24 @@ def decode_stream(blocks: Iterable[bytes]) -> Iterator[str]:
     yield decode_block(b"", True)
 
 
+def tabulated(text: str) -> str:
+    """A CSV table as a spreadsheet's text is, with tabs between its cells."""
+    separator = max(",;\t", key=text[:_SAMPLE].count)
+    try:
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+        return "\n".join(map("\t".join, rows))
+    except csv.Error:
+        return text
+
+
 def _dammit(data: bytes, is_html: bool = False, declared: str | None = None) -> bs4.UnicodeDammit:
-    # UTF-16 is often valid UTF-8 too, so that is not the first guess where there are zero bytes.
-    likely = [] if data.find(b"\0", 0, 256) >= 0 else ["utf-8"]
-    return bs4.UnicodeDammit(
-        data, user_encodings=[declared] if declared else likely, is_html=is_html
-    )
+    # UTF-16 and ISO 2022 are often valid UTF-8 too, so their signs keep that from being the guess.
+    is_other = data.find(b"\0", 0, 256) >= 0 or b"\x1b$" in data
+    guesses = [declared] if declared else [] if is_other else ["utf-8"]
+    return _decoder()(data, user_encodings=guesses, is_html=is_html)
+
+
+@functools.cache
+def _decoder() -> type[bs4.UnicodeDammit]:
+    aliases = bs4.UnicodeDammit.CHARSET_ALIASES | _AS_BROWSERS_READ
+    return type("Decoder", (bs4.UnicodeDammit,), {"CHARSET_ALIASES": aliases})

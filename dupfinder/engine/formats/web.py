@@ -2,10 +2,11 @@
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..outcomes import Extra
 from .document import Document
+from .labels import tick
 from .paragraphs import spaced
 from .plain import decode
 
@@ -16,6 +17,10 @@ _BLOCKS = (
 # Noncharacters stand in for breaks until the source's own white space has been folded.
 _LINE, _CELL = "\ufdd0", "\ufdd1"
 _SPACE = re.compile(r"[ \t\r\n\f]+")
+# XHTML may close these at once. In HTML they would hide all that follows.
+_EMPTY_ELEMENT = re.compile(
+    r"<(script|style|title|textarea|iframe|noscript)\b[^<>]*/>", re.IGNORECASE
+)
 _ELEMENTS = {Extra.PICTURES: "img,svg", Extra.FORM: "form"}
 
 
@@ -24,7 +29,7 @@ def read(data: bytes) -> Document:
 
 
 def read_html(html: str) -> Document:
-    page = LexborHTMLParser(html)
+    page = LexborHTMLParser(_EMPTY_ELEMENT.sub(r"<\1></\1>", html))
     extras = Extra(sum(extra for extra, tags in _ELEMENTS.items() if page.css_first(tags)))
     return Document(_visible_text(page), extras=extras)
 
@@ -33,6 +38,8 @@ def _visible_text(page: LexborHTMLParser) -> str:
     page.strip_tags(["script", "style", "template"], recursive=True)
     if page.body is None:
         return ""
+    for node in page.body.css("input,option[selected]"):
+        node.insert_before(f" {_entered(node)} ")
     for node in page.body.css("pre"):
         for part in list(node.traverse(include_text=True)):
             if part.is_text_node and "\n" in (text := part.text_content or ""):
@@ -45,3 +52,10 @@ def _visible_text(page: LexborHTMLParser) -> str:
     lines = _SPACE.sub(" ", page.body.text()).split(_LINE)
     cleaned = ("\t".join(map(str.strip, line.split(_CELL))).rstrip() for line in lines)
     return spaced("\n".join(filter(None, cleaned)))
+
+
+def _entered(field: LexborNode) -> str:
+    kind = (field.attributes.get("type") or "").lower()
+    if field.tag == "option" or kind in ("checkbox", "radio"):
+        return tick(field.tag == "option" or "checked" in field.attributes)
+    return "" if kind in ("hidden", "password", "image") else field.attributes.get("value") or ""

@@ -13,7 +13,8 @@ import numpy as np
 from ..arrays import Array, joined
 from ..formats.document import Document
 from ..formats.extract import Source, begin_reading
-from ..formats.table import Family
+from ..formats.labels import unlabelled
+from ..formats.table import UNPARSED, Family
 from ..outcomes import Interrupted, NoText, Status
 from ..records import CONTENT
 from ..runtime.progress import Progress
@@ -53,11 +54,15 @@ def _read[Outcome](
 ) -> tuple[Array, Array, list[Outcome]]:
     """The contents, the places of the texts that were finished, and what came of those."""
     contents, short = np.zeros(len(sources), CONTENT), {}
+    # A document of one word is a title or a caption, and what it is about is not in its text.
+    is_parsed = np.array([source.family not in UNPARSED for source in sources], bool)
     places: list[int] = []
     outcomes: list[Outcome] = []
 
     def take(own: list[int], texts: Shingled) -> None:
-        contents["status"][own] = np.where(texts.are_blank, Status.NO_TEXT, Status.TEXT)
+        contents["status"][own] = np.where(
+            texts.are_blank | (is_parsed[own] & (texts.words < 2)), Status.NO_TEXT, Status.TEXT
+        )
         places.extend(own)
         outcomes.append(finish(texts))
 
@@ -68,6 +73,8 @@ def _read[Outcome](
             document = readings.pop(at)()
             if source.family != Family.PLAIN:
                 _describe(contents[at], document)
+            if source.family not in UNPARSED:
+                document = document._replace(text=unlabelled("".join(document.parts)))
             if isinstance(document.text, str) and len(document.text) <= PIECE:
                 short[at] = document.text
             else:
@@ -86,7 +93,8 @@ def _read[Outcome](
 
 def _describe(content: np.void, document: Document) -> None:
     content["created"], content["edited"] = _seconds(document.created), _seconds(document.edited)
-    content["extras"], content["members"] = document.extras, len(document.members)
+    content["extras"], content["members"] = document.extras, min(len(document.members), 0xFFFF)
+    content["format"] = document.format
 
 
 def _seconds(moment: datetime.datetime | None) -> float:
