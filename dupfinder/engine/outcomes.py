@@ -70,6 +70,38 @@ class Extra(IntFlag):
     CHARTS = auto()
     FORMULAS = auto()
     COMMENTS = auto()
+    TRACKED_CHANGES = auto()
     FORM = auto()
+    LINKS = auto()
+    BOOKMARKS = auto()
+    ATTACHMENTS = auto()
     MACROS = auto()
     SIGNATURE = auto()
+    SHEET_NAMES = auto()
+    CELLS = auto()
+    SPACING = auto()
+
+    @property
+    def label(self) -> str:
+        """Of a single flag, as in "pictures differ"."""
+        return _LABELS.get(self) or str(self.name).lower().replace("_", " ")
+
+    def counted(self, count: int) -> str:
+        one, many = _NOUNS.get(self) or (f"a {self.label.removesuffix('s')}", self.label)
+        return one if count == 1 else f"{count:,} {many}"
+
+
+_LABELS = {
+    Extra.FORM: "form fields",
+    Extra.MACROS: "macros or scripts",
+    Extra.SIGNATURE: "a signature",
+    Extra.CELLS: "places of cells",
+}
+_NOUNS = {
+    Extra.COMMENTS: ("a note", "notes"),
+    Extra.ATTACHMENTS: ("an attachment", "attachments"),
+    Extra.MACROS: ("a macro or script", "macros or scripts"),
+    Extra.SIGNATURE: ("a signature", "signatures"),
+    Extra.CELLS: ("the places of its cells", ""),
+    Extra.SPACING: ("its spacing", ""),
+}

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 LABEL = re.compile("^⟦\u00a0(.*)\u00a0⟧$", re.MULTILINE)
+SHEET = "Sheet: "
 _PAGE_NUMBER = re.compile(r"\W*+\d{0,3}\W*+")
 
 

@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from email.headerregistry import HeaderRegistry
 from email.message import Message
 
-import xxhash
-
 from ..outcomes import Extra, NoText, Status
 from .document import Document, Member
 from .labels import joined, labelled
@@ -69,10 +67,8 @@ def document_of(message: Message) -> Document:
             page = read_html(text or "")
             text, extras = "".join(page.parts), extras | page.extras
         if text is None or part.get_filename():
-            name, content = part.get_filename(""), content_of(part)
-            members.append(Member.of(name, [content]))
-            mark = f"({xxhash.xxh3_64_hexdigest(content)})" if text is None else f"\n{text}"
-            passages.append(labelled("Attachment", f"{name} {mark}"))
+            members.append(member := Member.of(part.get_filename(""), [content_of(part)]))
+            passages.append(labelled("Attachment", f"{member.name}\n{text or ''}"))
         elif not words.issuperset(own := _WORD.findall(text)):
             # Most mail has its words twice, as plain text and as HTML.
             passages.append(labelled(f"Part: {part.get_content_type()}", text) if words else text)

@@ -17,15 +17,14 @@ _BLOCK = 1 << 20
 
 # By the name of a zip's part or an OLE file's stream.
 _PARTS = {
-    Extra.PICTURES: r"/media/|^Pictures/.|^(?!docProps|Thumbnails).*\.(?:png|jpe?g|gif|svg)$",
-    Extra.CHARTS: r"/charts/chart",
-    Extra.FORMULAS: r"^xl/calcChain",
-    Extra.MACROS: r"vbaProject|(?:^|/)VBA/|^Basic/.*/",
-    Extra.SIGNATURE: r"^_(?:xml)?signatures|documentsignatures",
+    Extra.PICTURES: r"/media/.|^Pictures/.|^(?!docProps|Thumbnails).*\.(?:png|jpe?g|gif|svg)$",
+    Extra.CHARTS: r"/charts/chart[^/]*\.xml$",
+    Extra.MACROS: r"vbaProject\.bin$|(?:^|/)VBA/dir$|^Basic/.*/(?!script-l)",
+    Extra.SIGNATURE: r"^_xmlsignatures/sig[^/]*$|^_signatures|documentsignatures",
 }
 _COMMENT_PARTS = re.compile(r"^(?:word|xl|ppt)/(?:comments/)?\w*[cC]omments?[\w-]*\.xml")
 _COMMENT = re.compile(rb"<(?:\w+:)?(?:comment|cm)[ >]")
-_MEMBER_PARTS = re.compile(r"^\w+/embeddings/.")
+MEMBER_PARTS = re.compile(r"^\w+/embeddings/.")
 
 
 def described(data: bytes) -> Document:
@@ -56,7 +55,8 @@ def _of_zip(data: bytes) -> Document:
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = archive.namelist()
-        extras = _extras_of(names)
+        extras = extras_of(names)
+        extras |= Extra.FORMULAS if "xl/calcChain.xml" in names else Extra.NONE
         # Some programs write an empty list of comments into every file.
         if any(_COMMENT.search(start_of(name)) for name in filter(_COMMENT_PARTS.match, names)):
             extras |= Extra.COMMENTS
@@ -70,7 +70,7 @@ def _of_zip(data: bytes) -> Document:
             created=date_from(found.get("created") or found.get("creation-date")),
             edited=date_from(found.get("modified") or found.get("date")),
             extras=extras,
-            members=tuple(map(member, filter(_MEMBER_PARTS.match, names))),
+            members=tuple(map(member, filter(MEMBER_PARTS.match, names))),
         )
 
 
@@ -83,7 +83,7 @@ def _of_ole(data: bytes) -> Document:
     created, edited = (
         one.replace(tzinfo=UTC) if one and one.year > 1601 else None for one in dates
     )
-    return Document(created=created, edited=edited, extras=_extras_of(names))
+    return Document(created=created, edited=edited, extras=extras_of(names))
 
 
 def _of_rtf(data: bytes) -> Document:
@@ -98,6 +98,6 @@ def _of_rtf(data: bytes) -> Document:
     return document
 
 
-def _extras_of(names: list[str]) -> Extra:
+def extras_of(names: list[str]) -> Extra:
     listing = "\n".join(names)
     return Extra(sum(extra for extra, name in _PARTS.items() if re.search(name, listing, re.M)))

@@ -12,8 +12,7 @@ from .containers import OLE, ole_stream, open_zip, zip_part
 from .labels import Margins
 
 # The records of an .xls that matter here. See MS-XLS.
-HEADER, FOOTER, NOTE, FORMULA, LINK, AUTHOR = 0x14, 0x15, 0x1C, 0x06, 0x1B8, 0x5C
-TEXT_BOX, CONTINUED = 0x1B6, 0x3C
+HEADER, FOOTER, FORMULA, AUTHOR, TEXT_BOX, CONTINUED = 0x14, 0x15, 0x06, 0x5C, 0x1B6, 0x3C
 
 _MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(Header|Footer)\b[^>]*>([^<]*)")
 _COMMENTS = re.compile(r"xl/(?:comments/)?comments?\d*\.xml")

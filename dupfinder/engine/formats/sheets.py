@@ -9,10 +9,8 @@ lazy import msoffcrypto
 lazy import office_oxide
 
 from .containers import OLE
-from .labels import joined, labelled
+from .labels import SHEET, joined, labelled
 from .sheet_margins import margins_of
-
-SHEET = "Sheet: "
 
 # Excel encrypts with this when a workbook is only protected from changes, and tries it unasked.
 _USUAL_PASSWORD = "VelvetSweatshop"
