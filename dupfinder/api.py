@@ -13,6 +13,7 @@ from .engine import (
     Library,
     Progress,
     ScanSettings,
+    advised,
     make_groups,
     read_word_weights,
     resolve_folders,
@@ -39,7 +40,8 @@ def scan(
     settings = scan_settings(**options)
     threshold = settings.fingerprint.checked_threshold(threshold)
     roots = resolve_folders([folders] if isinstance(folders, str | os.PathLike) else folders)
-    return make_groups(Library(roots, settings, use_cache=cache).refresh(None, progress), threshold)
+    snapshot = Library(roots, settings, use_cache=cache).refresh(None, progress)
+    return advised(make_groups(snapshot, threshold))
 
 
 def scan_settings(

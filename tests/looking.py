@@ -13,7 +13,7 @@ import forking
 import numpy as np
 import pytest
 
-from dupfinder.engine import Progress, Status, Worker, read_text, write_report
+from dupfinder.engine import Progress, Status, Worker, advised, read_text, write_report
 
 COMMAND = [sys.executable, "-m", "dupfinder"]
 
@@ -49,7 +49,7 @@ def statuses(snapshot):
 
 def report(groups):
     out = io.BytesIO()
-    write_report(out, groups, np.zeros(len(groups.snapshot.files), bool))
+    write_report(out, advised(groups), np.zeros(len(groups.snapshot.files), bool))
     return out.getvalue()
 
 

@@ -117,13 +117,17 @@ def html(text):
     return f"<!DOCTYPE html><html>{head}<body>{_each(text, '<p>{}</p>')}</body></html>".encode()
 
 
-def mail(text, to="ada@example.org", attachment=None):
-    message = EmailMessage()
-    message["To"], message["Subject"] = to, "Notes"
-    message.set_content(text, cte="base64")
+def message(text, to="ada@example.org", attachment=None, cte="base64"):
+    made = EmailMessage()
+    made["To"], made["Subject"] = to, "Notes"
+    made.set_content(text, cte=cte)
     if attachment:
-        message.add_attachment(attachment, "application", "octet-stream", filename="a.bin")
-    return bytes(message)
+        made.add_attachment(attachment, "application", "octet-stream", filename="a.bin")
+    return made
+
+
+def mail(text, **parts):
+    return bytes(message(text, **parts))
 
 
 def xlsx(rows):

@@ -34,7 +34,8 @@ def test_the_report(folder, tmp_path):
     Desk(folder).mark("b.txt")
     done = run("scan", folder, "--csv", tmp_path / "out.csv")
     data = (tmp_path / "out.csv").read_bytes()
-    header = b"group,role,match,distance,similarity,name,size,modified,digest,path,marked\r\n"
+    header = b"group,role,match,distance,similarity,name,size,modified,digest,path,marked"
+    header += b",spare,kept,differs\r\n"
     assert (done.returncode, done.stdout, data.startswith(codecs.BOM_UTF8 + header)) == (
         0,
         "",
@@ -217,7 +218,7 @@ def test_lost_events_cause_a_rescan(folder):
             until(lambda: b"unheard.txt" in out.read_bytes())
         finally:
             app.kill()
-    assert out.read_bytes().count(b"unheard.txt") == 2  # as the name, and in the path
+    assert out.read_bytes().count(b",unheard.txt,") == 1  # as the name, and in the path
 
 
 @linux_only
@@ -270,3 +271,27 @@ def test_the_documented_python_runs(documents, monkeypatch, capsys):
     for block in documented("python"):
         exec(block, {})
     assert "report.pdf" in capsys.readouterr().out
+
+
+def test_spare_kept_and_differs(root, tmp_path):
+    plain = making.docx(TEXT)
+    titled = making.docx(TEXT, extra={"docProps/core.xml": "<title>Lease</title>"})
+    signed = making.docx(TEXT, extra={"word/media/a.png": "x", "_xmlsignatures/sig1.xml": "x"})
+    write(root, {"a.docx": plain, "a copy.docx": plain, "b (1).docx": titled, "c.docx": signed})
+    write(root, {"d.pdf": making.pdf(TEXT)})
+    # The report of an earlier version, which has fewer columns, is replaced too.
+    old = "group,role,match,distance,similarity,name,size,modified,digest,path,marked\n"
+    (out,) = write(tmp_path, {"out.csv": old + "1,reference,,0,100,a,1,,,/a,no\n"})
+    assert run("scan", root, "--csv", out).returncode == 0
+    rows = rows_of(Path(out).read_text(encoding="utf-8"))
+    kept = str(root / "a.docx")
+    assert {row["name"]: (row["match"], *list(row.values())[-3:]) for row in rows} == {
+        "a copy.docx": ("", "yes", kept, ""),
+        "a.docx": ("identical", "no", "", ""),
+        "b (1).docx": ("same-text", "yes", kept, ""),
+        "c.docx": ("similar", "no", "", "pictures; a signature"),
+        "d.pdf": ("same-text", "no", "", ""),
+    }
+    assert "c.docx  (differs: pictures; a signature)" in run("scan", root).stdout
+    assert run("clean", root, "--to", tmp_path / "spare", "--yes").returncode == 0
+    assert sorted(os.listdir(root)) == ["a.docx", "c.docx", "d.pdf"]

@@ -13,7 +13,8 @@ from .terminal import counted
 
 def clean(arguments: list[str]) -> int:
     parser = scan_parser(
-        "clean", "Move files of which an identical copy stays. Without --yes, only print the plan."
+        "clean",
+        "Move the files that a kept copy provably equals. Without --yes, only print the plan.",
     )
     parser.add_argument("--to", metavar="FOLDER", help="move them there, and not to the trash")
     parser.add_argument("--yes", action="store_true", help="carry out the plan")
@@ -31,7 +32,7 @@ def clean(arguments: list[str]) -> int:
         terminal.print_summary(view, options.list_skipped, with_reasons=True)
         if options.csv is not None:
             marked = view.flags_for(one.item.path for one in plan.removals)
-            job.write_report(view.groups, marked)
+            job.write_report(view.reported(), marked)
         removals, outcome = plan.removals, engine.Outcome()
         if options.yes:
             destination = (

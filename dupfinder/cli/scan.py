@@ -69,7 +69,7 @@ def scan(arguments: list[str]) -> int:
                         advises = options.protect or options.keep or options.prefer
                         terminal.print_groups(view, with_advice=bool(advises))
                     else:
-                        job.write_report(view.groups, view.marked)
+                        job.write_report(view.reported(), view.marked)
                     terminal.print_summary(view, options.list_skipped, with_reasons=last is None)
                 last = digest
     except engine.Cancelled:

@@ -104,6 +104,7 @@ def print_groups(view: View, with_advice: bool) -> None:
             share = f"{file.similarity}%" if file.match else ""
             advice = "  (keep)" if file.path == keep else ""
             advice = "  (protected)" if with_advice and file.is_protected else advice
+            advice += f"  (differs: {'; '.join(file.differs)})" if file.differs else ""
             lines.append(f"  {labels[file.match]:<14} {share:>4}  {printable(file.path)}{advice}")
     write_text("".join(f"{line}\n" for line in lines).lstrip())
 

@@ -11,8 +11,9 @@ lazy from .cleanup.plan import Plan, Removal
 lazy from .cleanup.run import clean_up
 lazy from .cleanup.trash.system import system_trash
 lazy from .cleanup.undo import Whereabouts, files_of, latest_standing, standing_files, undo
-lazy from .compare.diff import MAX_DIFF_CHARACTERS, Diff, Loss, diff_files, lost_text, prepare_diffs
+lazy from .compare.diff import MAX_DIFF_CHARACTERS, Diff, diff_files, prepare_diffs
 lazy from .compare.explain import Explanation, explain
+lazy from .compare.loss import Loss, loss_of
 lazy from .errors import Cancelled, DupfinderError, SettingsError
 lazy from .formats.extract import PARSE_SECONDS, read_text, result_of
 lazy from .indexes import FileId, GroupId, GroupIds, Row, Rows
@@ -22,9 +23,11 @@ lazy from .outcomes import Extra, NoText, Status
 lazy from .paths import is_within
 lazy from .records import File, FolderState, Match
 lazy from .relate.groups import Groups, Member, make_groups, new_duplicates
+lazy from .relate.proofs import UNCHECKED
+lazy from .relate.relations import Relation
 lazy from .relate.snapshot import Snapshot
 lazy from .review.arrange import Arrangement, SortKey
-lazy from .review.keep import Merit
+lazy from .review.keep import Merit, advised
 lazy from .review.planning import make_plan, plan_for_spare
 lazy from .review.report import SEPARATORS, ReportFile, report_digest, save_report, write_report
 lazy from .review.review import Review
@@ -69,6 +72,7 @@ __all__ = [
     "PARSE_SECONDS",
     "SEPARATORS",
     "SHINGLE_UNITS",
+    "UNCHECKED",
     "WEIGHTINGS",
     "WORKER_FLAG",
     "Action",
@@ -107,6 +111,7 @@ __all__ = [
     "Plan",
     "Preferences",
     "Progress",
+    "Relation",
     "Removal",
     "ReportFile",
     "Review",
@@ -123,6 +128,7 @@ __all__ = [
     "Viewpoint",
     "Whereabouts",
     "Worker",
+    "advised",
     "cache_size",
     "clean_up",
     "cleanups",
@@ -136,7 +142,7 @@ __all__ = [
     "load_preferences",
     "local_time",
     "log_folder",
-    "lost_text",
+    "loss_of",
     "make_groups",
     "make_plan",
     "new_duplicates",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from .files import Files
+from .proving import prove
 from .reading.files import read_files
 from .reading.weighting import Weighting
 from .relate.classes import classify_files
@@ -68,14 +69,16 @@ class Library:
             others = other_names(read)
             files = compare_same_sizes(read, others, threads, progress)
             cache.save_comparisons(files, read)
-
-        if not (old and files == before and listing.offline == old.offline):
-            store, files = store.compacted(files)
-            classes = classify_files(files, others, store.sketches)
-            earlier, limit = old.pairs if old else None, fingerprint.max_threshold
-            pairs = find_pairs(store.sketches, classes.slots, limit, earlier, threads, progress)
-            folders = self.scope.roots, listing.offline
-            old = Snapshot(*folders, self.settings, files, store.sketches, classes, pairs)
+            if not (old and old.is_final_for(files, listing.offline)):
+                store, files = store.compacted(files)
+                sketches, limit = store.sketches, fingerprint.max_threshold
+                classes = classify_files(files, others, sketches)
+                earlier = old.proofs if old else None
+                proofs = prove(files, classes, earlier, listing.region, cache, threads, progress)
+                known = old.pairs if old else None
+                pairs = find_pairs(sketches, classes.slots, limit, known, threads, progress)
+                folders = self.scope.roots, listing.offline
+                old = Snapshot(*folders, self.settings, files, sketches, classes, proofs, pairs)
         self._snapshot, self._store, self._unfinished = old, store, False
         return old
 

@@ -92,6 +92,20 @@ COMPARISON = np.dtype(
 )
 
 
+# proving.py
+NAMED_PAGES = 32  # the last of these stands for all the rest
+PROOF = np.dtype(
+    [
+        ("whole", "u8"),  # equal only for files that are the same
+        ("things", "u4", (len(Extra),)),  # a digest for each kind of Extra, or 0 if it has none
+        ("pages", "u4", (NAMED_PAGES,)),
+        ("status", "u4"),  # TEXT, or why the proof could not be finished
+        ("is_passing", "u2"),
+        ("as_code", "u2"),  # by its name, so that its lines were not taken for prose
+    ]
+)
+
+
 def set_digests(records: Array, rows: Array | slice, digests: list[int]) -> None:
     halves = np.frombuffer(b"".join([digest.to_bytes(16) for digest in digests]), ">u8")
     records["digest_high"][rows], records["digest"][rows] = halves[::2], halves[1::2]

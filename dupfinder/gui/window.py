@@ -134,7 +134,8 @@ class MainWindow(QMainWindow):
             acts.quit: self.close,
             acts.toggle_mark: tree.toggle_marks,
             acts.mark_identical: partial(commands.mark, Match.IDENTICAL),
-            acts.mark_same_text: partial(commands.mark, Match.SAME_TEXT),
+            acts.mark: partial(commands.mark, Match.SAME_TEXT),
+            acts.mark_spare: partial(commands.mark, Match.SAME_TEXT),
             acts.mark_similar: commands.mark_similar,
             acts.unmark: self.reviewer.unmark_all,
             acts.dismiss: commands.set_apart,
@@ -218,9 +219,11 @@ class MainWindow(QMainWindow):
         view, pair = self.reviewer.view, self.tree.pair()
         if view and pair:
             left, right = (view.file(row).file for row in pair)
-            match = relation.match if (relation := view.relation(*pair)) else None
+            relation = view.relation(*pair)
+            match, differs = (relation.match, relation.differs) if relation else (None, ())
+            is_same = bool(relation and relation.are_the_same)
             paths, digests = (left.path, right.path), (left.digest, right.digest)
-            self.diff.compare(Pair(paths, digests, match, view.snapshot.roots))
+            self.diff.compare(Pair(paths, digests, match, is_same, differs, view.snapshot.roots))
         else:
             self.diff.compare(None)
         self._update()
@@ -232,7 +235,7 @@ class MainWindow(QMainWindow):
         grouped = bool(view and len(view.groups))
         picked = grouped and self.tree.selectionModel().hasSelection()
         marked = bool(view and view.shows_marks)
-        rules = acts.mark, acts.mark_identical, acts.mark_same_text, acts.mark_similar
+        rules = acts.mark, acts.mark_identical, acts.mark_spare, acts.mark_similar
         for possible, actions in (
             (bool(now.folders) and not scanning and idle, [acts.scan]),
             (self.scanner.busy, [acts.stop]),

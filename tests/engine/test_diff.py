@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from making import edited, prose, write
 from rapidfuzz.distance import LCSseq
 
-from dupfinder.engine import FingerprintSettings, diff_files, explain, lost_text
+from dupfinder.engine import FingerprintSettings, diff_files, explain, loss_of
 from dupfinder.engine.compare import diff as diff_module
 from dupfinder.engine.compare.diff import diff_texts
 
@@ -60,13 +60,13 @@ def test_a_very_long_pair_is_shown_from_where_it_differs(root, monkeypatch):
     assert diff.texts[0].startswith(lines[diff.lines_before])
 
 
-def test_lost_text_is_what_only_the_first_file_has(root):
+def test_loss_of_is_what_only_the_first_file_has(root):
     longer, shorter = write(root, {"a": f"{TEXT} a closing thought", "b": TEXT})
-    assert (lost_text(longer, shorter).words, lost_text(longer, shorter).excerpt) == (
+    assert (loss_of(longer, shorter).words, loss_of(longer, shorter).excerpt) == (
         3,
         "a closing thought",
     )
-    assert lost_text(shorter, longer).words == 0
+    assert loss_of(shorter, longer).words == 0
 
 
 def test_an_explanation_counts_the_shared_shingles(root):

@@ -165,5 +165,5 @@ def test_a_relation_says_how_much_of_each_text_is_in_the_other(root):
         grown.first_in_second,
         grown.second_in_first,
     )
-    assert snapshot.relation(0, 2) == Relation(Match.IDENTICAL, 0, 100, 100, 100)
+    assert snapshot.relation(0, 2) == Relation(Match.IDENTICAL, 0, 100, 100, 100, True, True, ())
     assert snapshot.relation(0, 3) is None

@@ -1,9 +1,12 @@
 """Keep rules, marks, decisions, filters, and the files that hold them."""
 
 import os
+import random
 import textwrap
 
+import making
 import pytest
+from containers import changed
 from looking import names
 from making import edited, invoice, prose, write
 from reviewing import Desk
@@ -14,6 +17,7 @@ from dupfinder.engine import (
     Match,
     Merit,
     SortKey,
+    plan_for_spare,
 )
 
 TEXT = prose(1)
@@ -162,3 +166,29 @@ def test_sorting_turns_the_groups_round_and_keeps_references_first(root, key):
     assert [group[0].name for group in up] == [group[0].name for group in down][::-1]
     assert up[0][0].name[0] == ("b" if key == SortKey.SIMILARITY else "a")
     assert [group[0].match for group in down] == ["", ""]
+
+
+def test_the_editable_and_fullest_file_is_suggested_and_nothing_is_spare(root):
+    values = making.xlsx([["Item", "Total"], [prose(1), 24]])
+    source = changed(values, "xl/worksheets/sheet1.xml", "<v>24", "<f>4*6</f><v>24")
+    write(root, {"a/budget with formulas.xlsx": source, "a/b.xlsx": values})
+    write(root, {"a/b.tsv": f"Item\tTotal\n{prose(1)}\t24"})
+    write(root, {"b/minutes copy.docx": making.docx(prose(2)), "b/m.pdf": making.pdf(prose(2))})
+    desk = Desk(root)
+    advice = [desk.view.group(group) for group in range(2)]
+    assert [(desk.name(desk.view.path(one.keep)), one.why) for one in advice] == [
+        ("a/budget with formulas.xlsx", Merit.FULLEST),
+        ("b/minutes copy.docx", Merit.EDITABLE),
+    ]
+    assert desk.mark_surplus(Match.SAME_TEXT) == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_report_calls_spare_just_what_the_safety_rule_lets_go(root, seed):
+    rng, texts = random.Random(seed), [prose(1), prose(1) + "\n", "\t" + prose(1), edited(prose(1))]
+    write(root, {f"{rng.choice(['', 'safe/'])}{at}": rng.choice(texts) for at in range(14)})
+    desk = Desk(root, protected=(str(root / "safe"),), keep_rule=rng.choice(list(KeepRule)))
+    desk.set_apart(rng.choice(desk.groups()[0]))
+    desk.mark(*rng.sample(desk.groups()[0], 4))
+    spare = {f.path: f.kept for group in desk.view.reported() for f in group if f.spare}
+    assert spare and spare == {r.item.path: r.kept.path for r in plan_for_spare(desk.view).removals}

@@ -2,6 +2,7 @@
 
 import os
 
+import making
 import pytest
 from driving import cells
 from making import contents_of, edited, left_in, prose, write
@@ -37,7 +38,7 @@ def test_scan_review_mark_trash_restart_and_undo(launch, root, qtbot, watching):
     assert cells(dialog.table)[1] == [
         *map(os.path.normpath, ["root/Backup/report", "root/report"]),
         "Identical",
-        "None",
+        "Nothing",
     ]
     dialog.differences.click()
     differences = app.dialog(DifferencesDialog)
@@ -153,3 +154,28 @@ def test_long_paths_that_differ_in_one_character_look_different(qapp, at):
     other = one[:at] + "X" + one[at + 1 :]
     shown = elide(metrics, other, [one], 200)
     assert "X" in shown and metrics.horizontalAdvance(shown) <= 200
+
+
+def test_mark_takes_only_spare_files_and_the_confirmation_names_what_others_hold(launch, root):
+    text, note = prose(1, 200), b"/Annots [<</Subtype /Text /Rect [0 0 9 9] /Contents (ask Ada)>>]"
+    files = {"a.pdf": making.pdf(text), "a (1).pdf": making.pdf(text, info=b"/Title (Lease)")}
+    files |= {"noted.pdf": making.pdf(text, page=note), "stamped.pdf": making.pdf(text, 1)}
+    write(root, files | {"source.docx": making.docx(text)})
+    app = launch(root)
+    assert app.do("mark").marked() == app.do("unmarkAll").do("markSpare").marked() == ["a (1).pdf"]
+    said = "Same words; pictures, page 1 differ"
+    assert app.index("stamped.pdf").siblingAtColumn(1).data() == said
+    app.click("stamped.pdf")
+    app.until(lambda: app.window.diff.summary.text() == said)
+    for name in ("noted.pdf", "stamped.pdf", "source.docx"):
+        app.tick(name)
+    app.do("trash")
+    dialog = app.dialog(ConfirmDialog)
+    app.until(lambda: "Checking" not in str(cells(dialog.table)))
+    assert {row[0].removeprefix(f"root{os.sep}"): row[3] for row in cells(dialog.table)} == {
+        "noted.pdf": "A note, 2 words, including “ask Ada”",
+        "stamped.pdf": "A picture",
+        "source.docx": "Its format and layout",
+        "a (1).pdf": "Nothing",
+    }
+    assert "Not spare, so something may be lost: 3 files." in dialog.warning.text()

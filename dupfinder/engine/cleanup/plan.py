@@ -13,6 +13,8 @@ class Removal:
     size: int
     match: Match
     similarity: int
+    is_spare: bool  # the copy that stays provably holds all that it holds
+    differs: tuple[str, ...]  # besides words
 
 
 @dataclass(frozen=True)

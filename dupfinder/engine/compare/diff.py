@@ -24,7 +24,6 @@ MAX_DIFF_CHARACTERS = 2_000_000
 _CONTEXT = 2000
 _ANCHOR = 8  # tokens
 _MOST_CELLS = 25_000_000
-_EXCERPT = 160
 
 _PUNCTUATION = r"!-/:-@\[-`{-~\u00a1-\u00bf\u2010-\u205e\u3001-\u3004\u3008-\u303f\uff01-\uff0f"
 _LETTER = rf"[^\s\u200b{_PUNCTUATION}{UNSPACED}]"
@@ -78,15 +77,6 @@ class Diff:
         return min(99, 200 * self.words_shared // max(words, 1)) if self.change_count else 100
 
 
-@dataclass(frozen=True)
-class Loss:
-    """What a file has that the copy which stays has not."""
-
-    words: int
-    excerpt: str
-    is_cut: bool
-
-
 def diff_files(left: str, right: str) -> Diff:
     """Raises NoText if either has none."""
     documents = [read_document(path, None, Progress()) for path in (left, right)]
@@ -98,14 +88,6 @@ def diff_files(left: str, right: str) -> Diff:
 def prepare_diffs() -> None:
     """Load what the first comparison in this process would otherwise wait for."""
     diff_texts(decode(b"one"), "two")
-
-
-def lost_text(path: str, kept: str) -> Loss:
-    diff = diff_files(path, kept)
-    stretches = [diff.texts[0][start:stop] for start, stop in zip(*diff.changes[0], strict=True)]
-    longest = " ".join(max(stretches, key=len, default="")[: _EXCERPT + 1].split())
-    excerpt = longest if len(longest) <= _EXCERPT else longest[:_EXCERPT] + "…"
-    return Loss(diff.words_only[0], excerpt, diff.is_cut)
 
 
 def diff_texts(

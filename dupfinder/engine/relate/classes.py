@@ -23,6 +23,7 @@ class Classes:
 
     status: Array  # of each file, with further hard links set aside
     same_bytes: Array  # for each file, a number that only files with its bytes share; -1 as below
+    read: FileIds  # for each of those numbers, the file by whose reading its bytes go
     of_file: Column[FileId, ClassId]  # -1 for a file that was skipped, or that no other can equal
     lead: Column[ClassId, FileId]  # the file that stands for each class
     copies: Array  # the number of its files
@@ -64,6 +65,7 @@ def classify_files(files: Files, other_names: Array, sketches: Array) -> Classes
     return Classes(
         status=status,
         same_bytes=same_bytes,
+        read=FileIds(best % MAX_FILES),
         of_file=Column(of_file),
         lead=Column(rows[first[order[np.concatenate(leads)]]]),
         copies=np.bincount(of_file[rows]),

@@ -21,7 +21,7 @@ from .snapshot import Snapshot
 
 @dataclass(frozen=True)
 class Member:
-    """One file of a group. `match`, `distance` and `similarity` are against the reference."""
+    """One file of a group. `match`, `distance`, `similarity` and `differs` go by the reference."""
 
     path: str
     match: str
@@ -30,6 +30,12 @@ class Member:
     size: int
     modified: datetime.datetime
     digest: str
+    kept: str  # the path of the file that makes it spare, or empty
+    differs: tuple[str, ...]
+
+    @property
+    def spare(self) -> bool:
+        return bool(self.kept)
 
     @property
     def name(self) -> str:
@@ -47,6 +53,7 @@ class Groups:
     match: Array
     distance: Array
     similarity: Array
+    kept: Array  # the file that makes it spare, or -1. Only `review.keep.advised` finds any.
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -59,7 +66,8 @@ class Groups:
 
     def members(self, rows: slice) -> list[Member]:
         table = self.snapshot.files
-        columns = self.files, self.match, self.distance, self.similarity
+        columns = self.files, self.match, self.distance, self.similarity, self.kept
+        reference = self.files[Row(rows.start)]
         return [
             Member(
                 table.paths[file],
@@ -69,11 +77,21 @@ class Groups:
                 int(table.items["size"][file]),
                 local_time(table.items["modified"][file]),
                 table.digest(file),
+                table.paths[kept] if kept >= 0 else "",
+                self.snapshot.differences(file, reference),
             )
-            for file, match, distance, similarity in zip(
+            for file, match, distance, similarity, kept in zip(
                 *(column[rows].tolist() for column in columns), strict=True
             )
         ]
+
+    def differences(self) -> list[tuple[str, ...]]:
+        """For each row, what besides words differs from its reference."""
+        references = self.files[Rows(self.bounds[self.group_of_row])]
+        found: list[tuple[str, ...]] = [()] * len(references)
+        for row in Rows(np.flatnonzero(self.snapshot.may_differ(self.files, references))).tolist():
+            found[row] = self.snapshot.differences(self.files[row], references[row])
+        return found
 
     def rows(self, group: GroupId) -> slice:
         return slice(int(self.bounds[group]), int(self.bounds[group + 1]))
@@ -128,6 +146,7 @@ class Groups:
             match=self.match[rows],
             distance=self.distance[rows],
             similarity=self.similarity[rows],
+            kept=self.kept[rows],
         )
 
 
@@ -151,7 +170,7 @@ def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
     keys = sort_key((references, FILE_BITS), (closeness, 12), (np.arange(len(files)), FILE_BITS))
     order = np.sort(keys) % MAX_FILES
     bounds = np.append(np.flatnonzero(run_starts(references[order])), len(order))
-    columns = match[order], distance[order], similarity[order]
+    columns = match[order], distance[order], similarity[order], np.full(len(order), -1)
     return Groups(snapshot, threshold, bounds, Column(files[order]), *columns)
 
 

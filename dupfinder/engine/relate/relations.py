@@ -22,6 +22,9 @@ class Relation:
     similarity: int
     first_in_second: int  # the estimated share of its shingles, in whole percent
     second_in_first: int
+    has_same_words: bool
+    are_the_same: bool  # provably, so that either makes the other spare
+    differs: tuple[str, ...]  # what besides words does, as far as that is known
 
 
 def shares(similarity: int, first: int, second: int) -> tuple[int, int]:

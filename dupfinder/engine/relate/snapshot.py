@@ -18,6 +18,7 @@ from ..sketch.simhash import distances
 from ..wording import local_time
 from .classes import Classes
 from .pairs import Pairs
+from .proofs import Proofs
 from .relations import Relation, Relations, shares
 
 
@@ -37,7 +38,13 @@ class Snapshot:
     files: Files
     sketches: Array  # by slot
     classes: Classes
+    proofs: Proofs
     pairs: Pairs
+
+    def is_final_for(self, files: Files, offline: tuple[str, ...]) -> bool:
+        """Whether working it out again for these files would give the same."""
+        is_proved = not self.proofs.records["is_passing"].any()
+        return is_proved and files == self.files and offline == self.offline
 
     @functools.cached_property
     def counts(self) -> dict[Status, int]:
@@ -88,13 +95,30 @@ class Snapshot:
         return list(map(int, np.bincount(closest, copies, beyond + 1)[:beyond]))
 
     @functools.cached_property
-    def closest(self) -> Array:
-        """For each file: IDENTICAL or SAME_TEXT if it has such a copy, or else SIMILAR."""
-        files = self.classes.comparable
-        closest = np.full(len(self.files), Match.SIMILAR, np.uint8)
-        closest[files[self.classes.copies[self.classes.of_file[files]] > 1]] = Match.SAME_TEXT
-        closest[files[repeated(self.classes.same_bytes[files])]] = Match.IDENTICAL
-        return closest
+    def has_identical(self) -> Array:
+        """For each file, whether another has its bytes."""
+        files, flags = self.classes.comparable, np.zeros(len(self.files), bool)
+        flags[files] = repeated(self.classes.same_bytes[files])
+        return flags
+
+    def differences(self, first: FileId, second: FileId) -> tuple[str, ...]:
+        """What besides words is known to differ. Across formats, nothing can be known."""
+        proofs, of_file = self.proofs, self.classes.of_file
+        if (
+            proofs.same[first] == proofs.same[second]
+            or proofs.formats[first] != proofs.formats[second]
+        ):
+            return ()
+        if of_file[first] == of_file[second]:
+            return proofs.differences(first, second)
+        extras = self.files.contents["extras"]
+        return tuple(extra.label for extra in Extra(int(extras[first] ^ extras[second])))
+
+    def may_differ(self, files: FileIds, others: FileIds) -> Array:
+        """False where `differences` is sure to have nothing."""
+        proofs, of_file, extras = self.proofs, self.classes.of_file, self.files.contents["extras"]
+        is_told = (of_file[files] == of_file[others]) | (extras[files] != extras[others])
+        return np.asarray(is_told & (proofs.same[files] != proofs.same[others]))
 
     def fingerprint(self, file: FileId) -> bytes | None:
         """Its SimHash, unless it has too little text for one."""
@@ -110,7 +134,15 @@ class Snapshot:
         found = self.compare(files[:1], files[1:])
         match, distance, similarity = (int(column[0]) for column in found)
         sizes = (1, 1) if own == other else self.classes.texts["shingles"][[own, other]].tolist()
-        return Relation(Match(match), distance, similarity, *shares(similarity, *sizes))
+        return Relation(
+            Match(match),
+            distance,
+            similarity,
+            *shares(100 if own == other else similarity, *sizes),
+            has_same_words=bool(own == other),
+            are_the_same=bool(self.proofs.same[first] == self.proofs.same[second]),
+            differs=self.differences(first, second),
+        )
 
     def compare(self, files: FileIds, others: FileIds) -> Relations:
         """The two of a pair must be of one class or both have a fingerprint, as in a group."""
@@ -119,6 +151,9 @@ class Snapshot:
         match[classes.same_bytes[files] != classes.same_bytes[others]] = Match.SAME_TEXT
         distance, similarity = np.zeros(len(files), np.int16), np.full(len(files), 100, np.uint8)
         a, b = classes.of_file[files], classes.of_file[others]
+        same, formats = self.proofs.same, self.proofs.formats
+        disproved = (same[files] != same[others]) & (formats[files] == formats[others])
+        match[disproved], similarity[disproved] = Match.SIMILAR, 99
         apart = np.flatnonzero(a != b)
         a, b = a[apart], b[apart]
         same_words = classes.texts["skeleton"][a] == classes.texts["skeleton"][b]

@@ -66,7 +66,7 @@ def matching_rows(groups: Groups, how: Arrangement) -> Array:
     if how.spanning:
         matching &= snapshot.files.within(how.spanning)[groups.files]
     if how.match == Match.IDENTICAL:
-        matching &= snapshot.closest[groups.files] == Match.IDENTICAL
+        matching &= snapshot.has_identical[groups.files]
     return matching
 
 
@@ -75,7 +75,7 @@ def _of_kind(groups: Groups, match: Match) -> Groups:
     shown = groups.match == match
     if match == Match.IDENTICAL:
         # Two files can be identical to each other and only similar to the reference.
-        shown = groups.snapshot.closest[groups.files] == Match.IDENTICAL
+        shown = groups.snapshot.has_identical[groups.files]
     shown = shown | (groups.match == Match.REFERENCE)
     sizes = groups.each(np.add, shown.astype(np.int64))
     shown &= sizes[groups.group_of_row] > 1

@@ -110,19 +110,24 @@ def closest_staying(groups: Groups, rows: Rows, marked: Array) -> Array:
 
 
 def _equal_staying(groups: Groups, rows: Rows, marked: Array) -> Array:
-    """For each row, an unmarked file of its group with its bytes, or else its text, or NOBODY."""
-    classes, kept = groups.snapshot.classes, np.full(len(rows), NOBODY)
+    """For each row, an unmarked file of its group that is most nearly equal, or NOBODY."""
+    kept = np.full(len(rows), NOBODY)
     staying = groups.rows_beside(rows)
     staying = staying[~marked[groups.files[staying]]]
-    for alike in (classes.of_file, classes.same_bytes):
-        keys = alike[groups.files] * len(groups) + groups.group_of_row
+    for alike in _kinds_of_equal(groups.snapshot):
+        keys = alike[groups.files].astype(np.int64) * len(groups) + groups.group_of_row
         found = lookup(keys[staying], keys[rows])
         kept[found >= 0] = groups.files[staying[found[found >= 0]]]
     return kept
 
 
 def _likeness(snapshot: Snapshot, files: FileIds, others: Array) -> Array:
-    """2 for the same bytes, 1 for the same text, and 0 for anything else, NOBODY included."""
-    kinds = snapshot.classes.of_file, snapshot.classes.same_bytes
+    """In how many ways they are equal. With NOBODY that is none."""
+    kinds = _kinds_of_equal(snapshot)
     equal = np.sum([alike[files] == alike[others] for alike in kinds], axis=0)
     return np.where(others == NOBODY, 0, equal)
+
+
+def _kinds_of_equal(snapshot: Snapshot) -> tuple[Array, ...]:
+    """The same words, provably the same, and the same bytes."""
+    return snapshot.classes.of_file, snapshot.proofs.same, snapshot.classes.same_bytes

@@ -21,8 +21,8 @@ def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
 
 
 def plan_for_spare(view: View) -> Plan:
-    """The plan for the files that a kept one provably makes spare: its identical copies."""
-    rows, kept = spare(view, Match.IDENTICAL)
+    """The plan for the files that a kept one provably makes spare."""
+    rows, kept = spare(view, Match.SAME_TEXT)
     return _plan(view, rows, [*view.copies(kept)], 0)
 
 
@@ -37,11 +37,15 @@ def _plan(view: View, rows: Rows, kept: list[Copy | None], out_of_view: int) -> 
             places.append(at)
     others = FileIds(np.array([snapshot.files.find(other.path) for _, other in pairs], np.int64))
     matches, _, similarities = snapshot.compare(files[places], others)
-    columns = snapshot.files.items["size"][files[places]], matches, similarities
+    is_spare = snapshot.proofs.same[files[places]] == snapshot.proofs.same[others]
+    columns = snapshot.files.items["size"][files[places]], matches, similarities, is_spare
+    differs: list[tuple[str, ...]] = [()] * len(pairs)
+    for at in np.flatnonzero(snapshot.may_differ(files[places], others)).tolist():
+        differs[at] = snapshot.differences(files[places[at]], others[at])
     removals = [
-        Removal(item, other, size, Match(match), similarity)
-        for (item, other), size, match, similarity in zip(
-            pairs, *(column.tolist() for column in columns), strict=True
+        Removal(item, other, size, Match(match), *rest)
+        for (item, other), size, match, *rest in zip(
+            pairs, *(column.tolist() for column in columns), differs, strict=True
         )
     ]
     return Plan(removals, refused, out_of_view, snapshot.roots, view.protecting, view.decisions)

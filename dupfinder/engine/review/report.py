@@ -17,8 +17,9 @@ from ..wording import escape_bytes, local_time
 
 COLUMNS = (
     *("group", "role", "match", "distance", "similarity", "name", "size", "modified", "digest"),
-    *("path", "marked"),
+    *("path", "marked", "spare", "kept", "differs"),
 )
+_MARKED = COLUMNS.index("marked")
 SEPARATORS = (",", ";", "\t")
 
 _FORMULA_SIGNS = "=+-@＝＋－＠"
@@ -81,12 +82,14 @@ def _check_path(path: str) -> None:
 
 def _is_report(path: str) -> bool:
     """Whether it has a report's columns and rows, and no others that a person has added."""
-    headers = {separator.join(COLUMNS): separator for separator in SEPARATORS}
+    # An earlier version's report has fewer columns at its end.
+    widths = range(_MARKED + 1, len(COLUMNS) + 1)
+    headers = {one.join(COLUMNS[:width]): (one, width) for one in SEPARATORS for width in widths}
     with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
-        separator = headers.get(file.readline(1000).rstrip("\r\n"))
+        separator, width = headers.get(file.readline(1000).rstrip("\r\n"), ("", 0))
         try:
-            return separator is not None and all(
-                len(row) == len(COLUMNS) and row[0].isdigit() and row[-1] in ("yes", "no")
+            return bool(separator) and all(
+                len(row) == width and row[0].isdigit() and row[_MARKED] in ("yes", "no")
                 for row in csv.reader(file, delimiter=separator)
             )
         except csv.Error:
@@ -94,7 +97,7 @@ def _is_report(path: str) -> bool:
 
 
 def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = ",") -> None:
-    """`marked` has a flag for each file of the snapshot."""
+    """`groups` are advised ones. `marked` has a flag for each file of the snapshot."""
     table = groups.snapshot.files
     seconds, time_of_row = np.unique(
         table.items["modified"][groups.files] // 1, return_inverse=True
@@ -103,6 +106,7 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
     roles = np.array(["duplicate" if match else "reference" for match in Match], object)
     labels = np.array([match.label for match in Match], object)
     answers = np.array(["no", "yes"], object)
+    differs = groups.differences()
     # A spreadsheet that splits at another separator ignores our quotes, and starts a cell there.
     breaks = "\r\n" + "".join(other for other in SEPARATORS if other != separator)
     inner_formula = re.compile(f'[{breaks}](?=[ "]*[{re.escape(_FORMULA_SIGNS)}])')
@@ -122,8 +126,9 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
         paths = table.paths_of(files)
         names = [path.rpartition(os.sep)[2] for path in paths]
         names = [f"'{name}" if name.lstrip(" ")[:1] in _FORMULA_STARTS else name for name in names]
-        if any(map("".join(paths).__contains__, _NEEDS_QUOTES)):
-            paths, names = list(map(cell, paths)), list(map(cell, names))
+        kept = [table.paths[file] if file >= 0 else "" for file in groups.kept[rows].tolist()]
+        if any(map("".join([*paths, *kept]).__contains__, _NEEDS_QUOTES)):
+            paths, names, kept = (list(map(cell, texts)) for texts in (paths, names, kept))
         columns = (
             (groups.group_of_row[rows] + 1).tolist(),
             roles[groups.match[rows]].tolist(),
@@ -136,6 +141,9 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
             table.digests(files),
             paths,
             answers[marked[files].view(np.uint8)].tolist(),
+            answers[(groups.kept[rows] >= 0).view(np.uint8)].tolist(),
+            kept,
+            [cell("; ".join(what)) if what else "" for what in differs[rows]],
         )
         out.write(escape_bytes("".join(map(line, zip(*columns, strict=True)))).encode())
 
@@ -144,5 +152,7 @@ def report_digest(groups: Groups, marked: Array) -> int:
     """Changes when the report would, and is far quicker to compute."""
     table, files = groups.snapshot.files, groups.files
     of_files = marked[files], table.items["modified"][files], table.short_digests[files]
-    arrays = (column.tobytes() for column in (groups.bounds, groups.distance, *of_files))
+    arrays = (
+        column.tobytes() for column in (groups.bounds, groups.distance, groups.match, *of_files)
+    )
     return hash((*arrays, *table.paths_of(files)))

@@ -1,7 +1,7 @@
 """The groups as they are shown, line by line."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..relate.relations import Relation
 from ..relate.snapshot import Snapshot
 from ..settings import KeepRule
 from .arrange import Arrangement
-from .keep import Keeper, Merit
+from .keep import Keeper, Merit, advised
 
 _LARGE_GROUP = 300
 
@@ -31,13 +31,15 @@ class Viewpoint:
 
 @dataclass(frozen=True, slots=True)
 class FileLine:
-    """One row. `match`, `distance` and `similarity` are against its group's reference."""
+    """One row. From `match` to `differs`, it goes by its group's reference."""
 
     file: File
     group: GroupId
     match: Match
     distance: int
     similarity: int
+    has_same_words: bool
+    differs: tuple[str, ...]
     is_marked: bool
     is_protected: bool
     is_matching: bool  # or else it is shown only to compare
@@ -61,6 +63,7 @@ class BriefLine(NamedTuple):
     match: Match
     similarity: int
     is_protected: bool
+    differs: tuple[str, ...]
 
 
 class MarkTotals(NamedTuple):
@@ -95,12 +98,15 @@ class View:
 
     def file(self, row: Row) -> FileLine:
         groups, file = self.groups, self.groups.files[row]
+        reference, classes = groups.files[self.row_at(self.group_of(row), 0)], self.snapshot.classes
         return FileLine(
             file=self.snapshot.file(file),
             group=self.group_of(row),
             match=Match(groups.match[row]),
             distance=int(groups.distance[row]),
             similarity=int(groups.similarity[row]),
+            has_same_words=bool(classes.of_file[file] == classes.of_file[reference]),
+            differs=self.snapshot.differences(file, reference),
             is_marked=bool(self.marked[file]),
             is_protected=bool(self.keeper.protected[file]),
             is_matching=bool(self.matching[row]),
@@ -125,8 +131,14 @@ class View:
             map(list(Match).__getitem__, groups.match.tolist()),
             groups.similarity.tolist(),
             self.keeper.protected[groups.files].tolist(),
+            groups.differences(),
             strict=True,
         )
+
+    def reported(self) -> Groups:
+        """The groups for a report, with what is spare among all their files."""
+        whole = advised(self.unfiltered, self.keeper)
+        return replace(self.groups, kept=whole.kept[whole.row_of_file[self.groups.files]])
 
     def relation(self, first: Row, second: Row) -> Relation | None:
         return self.snapshot.relation(self.groups.files[first], self.groups.files[second])

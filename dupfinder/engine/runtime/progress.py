@@ -17,6 +17,7 @@ class Stage(StrEnum):
     COUNTING = "Counting common phrases"
     READING = "Reading"
     DIGESTING = "Comparing bytes"
+    PROVING = "Checking files with the same words"
     MATCHING = "Matching"
     WAITING = "Waiting for another clean-up to end"
     MOVING = "Moving"

@@ -2,7 +2,7 @@
 
 | Record              | Key           | A shelf for each                         |
 | opening, comparison | path and stat | version of the readers                   |
-| content             | digest        | version of the readers and the parsers   |
+| content, proof      | digest        | version of the readers and the parsers   |
 | sketch              | digest        | such version, and fingerprint settings   |
 """
 
@@ -22,7 +22,7 @@ from ..arrays import Array, among, lookup
 from ..files import Files
 from ..formats.table import PARSERS, READERS_VERSION
 from ..outcomes import Status
-from ..records import COMPARISON, CONTENT, OPENING, content_keys
+from ..records import COMPARISON, CONTENT, OPENING, PROOF, content_keys
 from ..runtime.versions import installed
 from ..settings import FingerprintSettings
 from ..sketch.store import sketch_type
@@ -33,7 +33,8 @@ from .pages import Page, Pages, Shelf
 _FILE = "fingerprints-2.sqlite"
 
 # Each corpus of TF-IDF has sketches of its own, which must not push the others out.
-_CONTENTS, _SKETCHES, _CORPUS_SKETCHES = "contents", "sketches", "sketches of a corpus"
+_SKETCHES, _CORPUS_SKETCHES = "sketches", "sketches of a corpus"
+_CONTENTS, _PROOFS = "contents", "proofs"
 
 # Contents and sketches outlast their files until this share of the files is gone.
 _SWEPT_AT = 1 / 16
@@ -71,6 +72,7 @@ class Cache:
         self._openings = _shelf("openings", OPENING, READERS_VERSION)
         self._comparisons = _shelf("comparisons", COMPARISON, None)
         self._contents = _shelf(_CONTENTS, CONTENT, parsers)
+        self._proofs = _shelf(_PROOFS, PROOF, parsers)
         kind = _CORPUS_SKETCHES if corpus else _SKETCHES
         self._sketches = _shelf(kind, sketch_type(settings.bits), sketching)
 
@@ -107,6 +109,9 @@ class Cache:
     def sketches(self, keys: Array) -> Iterator[tuple[Array, Array]]:
         return self._pages.get(self._sketches, keys)
 
+    def proofs(self, keys: Array) -> Iterator[tuple[Array, Array]]:
+        return self._pages.get(self._proofs, keys)
+
     @functools.cached_property
     def content_keys(self) -> Array:
         """Sorted."""
@@ -118,6 +123,10 @@ class Cache:
 
     def save_sketches(self, keys: Array, sketches: Array) -> None:
         self._pages.put(self._sketches, Page(keys, sketches, []))
+
+    def save_proofs(self, keys: Array, proofs: Array) -> None:
+        lasting = np.flatnonzero(proofs["is_passing"] == 0)
+        self._pages.put(self._proofs, Page(keys, proofs, []).take(lasting))
 
     def _recall(self, shelf: Shelf, earlier: Array) -> Array:
         items = self._listing.found.items
@@ -148,7 +157,7 @@ class Cache:
                 shelf, keys, region, lambda p: p in region and p not in unseen()
             )
         if self._pages.has_lost(self._openings, _SWEPT_AT):
-            kinds = _CONTENTS, _SKETCHES, _CORPUS_SKETCHES
+            kinds = _CONTENTS, _PROOFS, _SKETCHES, _CORPUS_SKETCHES
             self._pages.sweep(self._openings, content_keys, kinds)
 
 

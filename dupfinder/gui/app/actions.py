@@ -54,10 +54,11 @@ class Actions(ActionSet):
         self.settings = new("settings", self.tr("Settin&gs…"), "Ctrl+,", "settings")
         self.quit = new("quit", self.tr("&Quit"), "Ctrl+Q")
 
-        self.mark = new("mark", self.tr("Mark"), "", "mark", self.tr("Choose the files to remove"))
+        tip = self.tr("Mark the spare files: those that a kept copy provably equals")
+        self.mark = new("mark", self.tr("Mark"), "", "mark", tip)
+        self.mark_spare = new("markSpare", self.tr("Mark S&pare Copies"), "Ctrl+M")
         self.toggle_mark = new("toggleMark", self.tr("Mark or Unmark &Selected\tSpace"))
-        self.mark_identical = new("markIdentical", self.tr("Mark &Identical Copies"), "Ctrl+M")
-        self.mark_same_text = new("markSameText", self.tr("Mark Copies with the Same &Text"))
+        self.mark_identical = new("markIdentical", self.tr("Mark &Identical Copies"))
         self.mark_similar = new("markSimilar", self.tr("Mark Merely Si&milar Files…"))
         self.unmark = new("unmarkAll", self.tr("U&nmark All"), "Ctrl+Shift+M")
         self.dismiss = new("notDuplicates", self.tr("Not &Duplicates"), "Ctrl+D")
@@ -154,11 +155,11 @@ class Actions(ActionSet):
         marking = bar.widgetForAction(self.mark)
         assert isinstance(marking, QToolButton)
         marking.setMenu(self.mark_menu)
-        marking.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        marking.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         return bar
 
     def _marking(self) -> list[QAction | None]:
-        rules = self.mark_identical, self.mark_same_text, self.mark_similar
+        rules = self.mark_spare, self.mark_identical, self.mark_similar
         return [*rules, None, self.toggle_mark, self.unmark]
 
     def _on_a_file(self) -> list[QAction]:

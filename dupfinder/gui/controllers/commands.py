@@ -125,7 +125,7 @@ class Commands(QObject):
         marked, text = view.marked.copy(), self.tr("Exported {} to {}.")
         text = text.format(files_text(view.row_count), name_of(path))
         self.lane.submit(
-            lambda: save_report(path, view.groups, marked, separator),
+            lambda: save_report(path, view.reported(), marked, separator),
             lambda _: self._strip.say(text, self.tr("Open"), lambda: desktop.open_path(path)),
         )
 

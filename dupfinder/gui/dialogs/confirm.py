@@ -1,17 +1,25 @@
-"""The last look before a clean-up: each file, the copy that stays, and any text that would go."""
+"""The last look before a clean-up: each file, the copy that stays, and what would be lost."""
 
 import html
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from ...engine import Loss, Match, NoText, Plan, Removal, lost_text, printable, size_text
+from ...engine import Loss, Match, NoText, Plan, Removal, loss_of, printable, size_text
 from ..app.lanes import ProcessLane
 from ..diff.view import Pair
 from ..widgets import theme
 from ..widgets.basic import button, label
 from ..widgets.elide import shared_start
-from ..widgets.labels import files_text, literal, match_name, short_path, words_text
+from ..widgets.labels import (
+    differences_text,
+    files_text,
+    literal,
+    match_name,
+    sentence,
+    short_path,
+    words_text,
+)
 from .base import Dialog, Table
 from .differences import DifferencesDialog
 
@@ -22,15 +30,15 @@ class ConfirmDialog(Dialog):
         self.setObjectName("confirmDialog")
         self._plan = plan
         # The files that need a look come first.
-        self._removals = sorted(plan.removals, key=lambda removal: removal.match, reverse=True)
-        self._unsure = sum(removal.match > Match.SAME_TEXT for removal in plan.removals)
+        self._removals = sorted(plan.removals, key=lambda one: (one.is_spare, -one.match))
+        self._unsure = sum(not removal.is_spare for removal in plan.removals)
         self._losses: list[Loss | NoText] = []
         self._lane = ProcessLane(self, "losses")
         self.finished.connect(lambda: self._lane.close(1))
 
         titles = [self.tr("File"), self.tr("Copy that stays"), self.tr("Match")]
         rows = len(plan.refused) + len(plan.removals)
-        self.table = Table([*titles, self.tr("Text that would be lost")], rows, self._cells)
+        self.table = Table([*titles, self.tr("What would be lost")], rows, self._cells)
         self.table.fix_widths({2: 18})
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.selectionModel().currentRowChanged.connect(self._describe)
@@ -58,7 +66,7 @@ class ConfirmDialog(Dialog):
     def _warnings(self) -> str:
         plan = self._plan
         counts = {
-            self.tr("Not exact copies, so text may be lost: {}."): self._unsure,
+            self.tr("Not spare, so something may be lost: {}."): self._unsure,
             self.tr("Marked but staying, for the reason given: {}."): len(plan.refused),
             self.tr("Marked but hidden or filtered out, so staying: {}."): plan.out_of_view,
         }
@@ -71,7 +79,7 @@ class ConfirmDialog(Dialog):
             self._describe()
         if len(self._losses) < self._unsure:
             removal = self._removals[len(self._losses)]
-            self._lane.ask(lost_text, (removal.item.path, removal.kept.path), self._check_next)
+            self._lane.ask(loss_of, (removal.item.path, removal.kept.path), self._check_next)
 
     def _cells(self, row: int) -> list[str]:
         plan = self._plan
@@ -87,29 +95,29 @@ class ConfirmDialog(Dialog):
 
     def _loss(self, at: int) -> str:
         if at >= self._unsure:
-            is_identical = self._removals[at].match == Match.IDENTICAL
-            return (
-                self.tr("None")
-                if is_identical
-                else self.tr("None, but layout and pictures may differ")
-            )
+            return self.tr("Nothing")
         if at >= len(self._losses):
             return self.tr("It differs. Checking…")
-        loss = self._losses[at]
+        removal, loss = self._removals[at], self._losses[at]
         if isinstance(loss, NoText):
             return self.tr("Not known: {}").format(loss.status.reason)
+        lost = [*loss.things, *self._lost_words(loss)]
+        if loss.unchecked:
+            lost.append(self.tr("perhaps more ({})").format(loss.unchecked.reason))
+        elif removal.match == Match.SAME_TEXT:
+            lost.append(self.tr("its format and layout"))
+        elif removal.differs and not lost:
+            return differences_text(removal.differs, has_same_words=not loss.excerpt)
+        return sentence(", ".join(lost)) or self.tr("No words, but perhaps formatting")
+
+    def _lost_words(self, loss: Loss) -> list[str]:
         if loss.words:
-            text = (
-                self.tr("At least {}, including “{}”")
-                if loss.is_cut
-                else self.tr("{}, including “{}”")
-            )
-            return text.format(words_text(loss.words), printable(loss.excerpt))
+            least = self.tr("at least {}, including “{}”")
+            text = least if loss.is_cut else self.tr("{}, including “{}”")
+            return [text.format(words_text(loss.words), printable(loss.excerpt))]
         if loss.is_cut:
-            return self.tr("Not known: too long to compare whole")
-        return (
-            self.tr("Only punctuation") if loss.excerpt else self.tr("None: the copy has all of it")
-        )
+            return [self.tr("perhaps words (too long to compare whole)")]
+        return [self.tr("some punctuation")] if loss.excerpt else []
 
     def _current(self) -> Removal | None:
         at = self.table.currentIndex().row() - len(self._plan.refused)
@@ -137,7 +145,7 @@ class ConfirmDialog(Dialog):
     def _show_differences(self) -> None:
         if one := self._current():
             paths, digests = (one.item.path, one.kept.path), (one.item.digest, one.kept.digest)
-            pair = Pair(paths, digests, one.match, self._plan.roots)
+            pair = Pair(paths, digests, one.match, one.is_spare, one.differs, self._plan.roots)
             DifferencesDialog(self, pair).open()
 
 

@@ -10,7 +10,7 @@ from ..app.lanes import ProcessLane
 from ..widgets import theme
 from ..widgets.basic import STRETCH, column, label, row
 from ..widgets.elide import ElidedLabel
-from ..widgets.labels import match_meaning, match_name, short_path
+from ..widgets.labels import match_name, relation_text, short_path
 from .base import Dialog, Table
 
 _COLUMNS, _CELL = 32, 11
@@ -44,7 +44,7 @@ class WhyDialog(Dialog):
         prints = [found for file in files if (found := snapshot.fingerprint(file.id))]
         match = relation.match if relation else None
         title = label(match_name(match) if match else self.tr("No match"), "title")
-        meaning = label(match_meaning(match) if match else "", "muted", wrap=True)
+        meaning = label(relation_text(relation) if relation else "", "muted", wrap=True)
         if not relation or len(prints) < 2:
             note = self.tr("There is no text, or too little, for fingerprints to be compared.")
             self.fill(title, meaning, label(note, wrap=True), STRETCH)

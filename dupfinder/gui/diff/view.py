@@ -11,7 +11,14 @@ from ..app.diff_actions import DiffActions
 from ..app.lanes import ProcessLane
 from ..widgets.basic import column, label, row, tool_button
 from ..widgets.elide import ElidedLabel
-from ..widgets.labels import counted, match_meaning, short_path, tooltip, words_text
+from ..widgets.labels import (
+    counted,
+    differences_text,
+    match_meaning,
+    short_path,
+    tooltip,
+    words_text,
+)
 from .find_bar import FindBar
 from .panes import Panes
 from .preview import Preview, read_picture
@@ -25,6 +32,8 @@ class Pair:
     paths: tuple[str, str]
     digests: tuple[str, str]
     match: Match | None  # None if they have nothing to be compared by
+    are_the_same: bool
+    differs: tuple[str, ...]
     roots: tuple[str, ...]
 
 
@@ -106,8 +115,10 @@ class DiffView(QWidget):
             return
         self._set(diff, is_reload)
         is_identical = pair.match == Match.IDENTICAL and not diff.change_count
-        self.summary.setText(identical if is_identical else self._figures(diff))
+        self.summary.setText(identical if is_identical else self._figures(pair, diff))
         notes = [match_meaning(pair.match)] if pair.match == Match.NUMBERS_DIFFER else []
+        if pair.differs and any(diff.words_only):
+            notes.append(differences_text(pair.differs, has_same_words=False) + ".")
         if diff.is_cut or diff.lines_before:
             cut = self.tr(
                 "Too long to show whole: this is up to {:,} characters from line {:,} on."
@@ -116,12 +127,17 @@ class DiffView(QWidget):
         self.note.setText(" ".join(notes))
         self.note.setVisible(bool(notes))
 
-    def _figures(self, diff: Diff) -> str:
+    def _figures(self, pair: Pair, diff: Diff) -> str:
+        if pair.are_the_same:
+            return self.tr("The same; only the encoding, the wrapping or the properties differ")
+        if pair.differs and not any(diff.words_only):
+            return differences_text(pair.differs, has_same_words=True)
         if not diff.change_count:
-            same = self.tr("The same text; only spacing, encoding or the file format differ")
-            return self.tr("No differences in this part") if diff.is_cut else same
+            if diff.is_cut:
+                return self.tr("No differences in this part")
+            return self.tr("Same words; the format, layout or pictures may differ")
         if not any(diff.words_only):
-            return self.tr("The same words; only punctuation differs")
+            return self.tr("Same words; punctuation or spacing differs")
         return self.tr("{}% the same; {} only on the left, {:,} only on the right").format(
             diff.percent_same, words_text(diff.words_only[0]), diff.words_only[1]
         )

@@ -19,11 +19,12 @@ from ...engine import (
 )
 from ..widgets.labels import (
     counted,
-    extras_text,
+    differences_text,
     files_text,
     match_meaning,
     match_name,
     name_of,
+    relation_text,
     short_path,
 )
 
@@ -85,7 +86,9 @@ def file_cells(view: View, line: FileLine) -> list[str]:
     file, day = line.file, line.file.modified
     return [
         name_of(file.path),
-        match_name(line.match),
+        differences_text(line.differs, True)
+        if line.differs and line.has_same_words
+        else match_name(line.match),
         f"{line.similarity}%" if line.match else "",
         str(line.distance) if line.match else "",
         folder_cell(view, file.path),
@@ -102,7 +105,7 @@ def folder_cell(view: View, path: str) -> str:
 def file_tip(view: View, row: Row, column: int) -> str:
     line = view.file(row)
     if column in (Column.MATCH, Column.SIMILARITY, Column.DISTANCE):
-        return "\n".join([match_meaning(line.match), *_shares(view, row)])
+        return _match_tip(view, row)
     if column == Column.MODIFIED:
         return "\n".join(_dates(line.file))
     if column == Column.SIZE:
@@ -127,18 +130,20 @@ def _dates(file: File) -> list[str]:
 
 
 def _holdings(file: File) -> list[str]:
-    held = extras_text(file.extras)
+    held = [extra.label for extra in file.extras]
     if file.members:
         nouns = translate("Cells", "{} attached file"), translate("Cells", "{} attached files")
         held.append(counted(file.members, *nouns))
     return [translate("Cells", "It also holds {}.").format(", ".join(held))] if held else []
 
 
-def _shares(view: View, row: Row) -> list[str]:
-    relation = view.relation(row, view.row_at(view.group_of(row), 0))
-    if not relation or relation.match <= Match.SAME_TEXT:
-        return []
-    text = translate(
+def _match_tip(view: View, row: Row) -> str:
+    reference = view.row_at(view.group_of(row), 0)
+    if row == reference or not (relation := view.relation(row, reference)):
+        return match_meaning(Match.REFERENCE)
+    if relation.has_same_words:
+        return relation_text(relation)
+    shares = translate(
         "Cells", "About {}% of its phrases are in the reference, and {}% of the reference's in it."
-    )
-    return [text.format(relation.first_in_second, relation.second_in_first)]
+    ).format(relation.first_in_second, relation.second_in_first)
+    return f"{relation_text(relation)}\n{shares}"

@@ -70,7 +70,8 @@ def paint_file(
         elif column == Column.FOLDER:
             others = [cells.folder_cell(view, other) for other in neighbours]
         elif column == Column.MATCH:
-            colour = _match_colour(line.match)
+            is_hidden_difference = line.differs and line.has_same_words
+            colour = colours.warning if is_hidden_difference else _match_colour(line.match)
         font = painter.font()
         font.setStrikeOut(column == Column.NAME and line.is_marked)
         painter.setFont(font)

@@ -5,7 +5,7 @@ import os
 
 from PySide6.QtCore import QCoreApplication
 
-from ...engine import Extra, Match, Status, is_within, printable
+from ...engine import UNCHECKED, Match, Relation, Status, is_within, printable
 
 translate = QCoreApplication.translate
 
@@ -46,7 +46,9 @@ def match_meaning(match: Match) -> str:
             "Labels", "The other files of the group are measured against it."
         ),
         Match.IDENTICAL: translate("Labels", "Every byte is the same."),
-        Match.SAME_TEXT: translate("Labels", "Only spacing, encoding or the file format differ."),
+        Match.SAME_TEXT: translate(
+            "Labels", "Only the encoding, the wrapping or the file's properties differ."
+        ),
         Match.NUMBERS_DIFFER: translate(
             "Labels", "The same words around other numbers: these are different documents."
         ),
@@ -54,17 +56,25 @@ def match_meaning(match: Match) -> str:
     }[match]
 
 
-def extras_text(extras: Extra) -> list[str]:
-    names = {
-        Extra.PICTURES: translate("Labels", "pictures"),
-        Extra.CHARTS: translate("Labels", "charts"),
-        Extra.FORMULAS: translate("Labels", "formulas"),
-        Extra.COMMENTS: translate("Labels", "comments"),
-        Extra.FORM: translate("Labels", "a form"),
-        Extra.MACROS: translate("Labels", "macros"),
-        Extra.SIGNATURE: translate("Labels", "a signature"),
-    }
-    return [names[extra] for extra in extras]
+def differences_text(differs: tuple[str, ...], has_same_words: bool) -> str:
+    """As in "Same words; pictures differ"."""
+    if len(differs) == 1 and differs[0].startswith(UNCHECKED):
+        text = differs[0]
+    elif len(differs) > 1 or differs[0].endswith("s") or differs[0].startswith("pages"):
+        text = translate("Labels", "{} differ").format(", ".join(differs))
+    else:
+        text = translate("Labels", "{} differs").format(differs[0])
+    return translate("Labels", "Same words; {}").format(text) if has_same_words else sentence(text)
+
+
+def relation_text(relation: Relation) -> str:
+    """What a pair's match means for the choice between them."""
+    if relation.match == Match.SAME_TEXT and not relation.are_the_same:
+        return translate("Labels", "The same words in two formats. Neither makes the other spare.")
+    if not relation.differs:
+        return match_meaning(relation.match)
+    found = differences_text(relation.differs, relation.has_same_words) + "."
+    return found if relation.has_same_words else f"{match_meaning(relation.match)} {found}"
 
 
 def name_of(path: str) -> str:
