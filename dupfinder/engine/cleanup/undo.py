@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from ..paths import is_within
 from ..runtime.progress import Progress, Stage
+from ..sources.sidecars import sidecar_name
 from ..storage import history
 from ..storage.history import CleanUp, Move, State
 from .access import access_of, make_folders_above
@@ -69,9 +70,11 @@ def undo(cleanup: CleanUp, progress: Progress, only: Collection[int] | None = No
         return replace(move, state=State.BACK)
 
     with moving(paths, outcome, progress), alone(progress):
-        moves = []
-        for move, where in files_of(cleanup):
-            if where != Whereabouts.BACK and (wanted is None or move.id in wanted):
+        moves, files = [], list(files_of(cleanup))
+        sidecars = {sidecar_name(move.source) for move, _ in files if move.id in (wanted or ())}
+        for move, where in files:
+            is_wanted = wanted is None or move.id in wanted or move.source in sidecars
+            if where != Whereabouts.BACK and is_wanted:
                 paths.append(move.source)
                 # One that a crash has left unfinished is waiting for a drive.
                 if where == Whereabouts.GONE or move.state in (State.LEAVING, State.RETURNING):

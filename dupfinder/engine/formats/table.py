@@ -8,6 +8,8 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from ..sources.sidecars import APPLE_DOUBLE
+
 HEAD_BYTES = 4096
 _SAMPLE_BYTES = 1024
 
@@ -124,7 +126,8 @@ def identify(path: str, head: bytes) -> Family:
     if named == Family.PDF and b"%PDF-" in head[:_SAMPLE_BYTES]:
         return named  # as viewers do, whatever comes before it
     if not _is_text(head[:_SAMPLE_BYTES]):
-        return named if named and named not in _TEXTUAL else Family.BINARY
+        is_document = named not in _TEXTUAL and not head.startswith(APPLE_DOUBLE)
+        return named if named and is_document else Family.BINARY
     return named if named and named in _TEXTUAL else signed or Family.PLAIN
 
 

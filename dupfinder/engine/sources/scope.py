@@ -12,6 +12,7 @@ from ..errors import DupfinderError
 from ..paths import below
 from ..runtime.atomic import OWN_SUFFIXES
 from ..settings import ScanSettings
+from .sidecars import SIDECAR_GLOB
 
 _MARKER = "has:"
 
@@ -59,7 +60,9 @@ class Scope:
         tails = [glob if os.path.isabs(glob) else f"*/{glob}" for glob in globs if "/" in glob]
         names = [glob for glob in globs if "/" not in glob]
         self._path_matches = _matcher(tails).match
-        self._name_matches = _matcher([*names, *(f"*{end}" for end in OWN_SUFFIXES)]).match
+        self._name_matches = _matcher(
+            [*names, SIDECAR_GLOB, *(f"*{end}" for end in OWN_SUFFIXES)]
+        ).match
 
     def offline(self) -> tuple[str, ...]:
         """The chosen folders that cannot be listed now."""
