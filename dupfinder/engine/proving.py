@@ -22,8 +22,8 @@ from .runtime.workers import Worker, Workers
 from .storage.cache import Cache
 lazy from .proof.begin import begin_inventory
 
-# Costs are in bytes of plain text.
-_BATCH_COST, _FILE_COST, _DOCUMENT_COST = 1 << 20, 4000, 1 << 18
+# Costs are in bytes of plain text. A document that needs a parser is a batch of its own.
+_BATCH_COST, _FILE_COST = 1 << 20, 4000
 
 
 def prove(
@@ -89,7 +89,7 @@ def _make(
 
     if len(which):
         is_plain = np.isin(files.openings["family"][which], list(UNPARSED))
-        costs = files.items["size"][which] + np.where(is_plain, _FILE_COST, _DOCUMENT_COST)
+        costs = files.items["size"][which] + np.where(is_plain, _FILE_COST, _BATCH_COST)
         progress.begin(Stage.PROVING, len(which), costs.sum())
         with Workers() as workers:
             jobs = batches(np.arange(len(which)), costs, _BATCH_COST)

@@ -16,7 +16,7 @@ from making import prose, write
 from pypdf.generic import NameObject, TextStringObject
 
 import dupfinder
-from dupfinder.engine import Library, Progress, advised, loss_of, make_groups, proving
+from dupfinder.engine import Library, Progress, Stage, advised, loss_of, make_groups, proving
 from dupfinder.engine.formats import extract
 from dupfinder.engine.proof import pdf as pdf_proof
 
@@ -306,20 +306,18 @@ def test_a_proof_that_cannot_be_finished_says_why_and_a_passing_failure_is_retri
     root, monkeypatch
 ):
     write(root, {f"{at}.pdf": making.pdf(TEXT, info=b"/Title (%d)" % at) for at in range(2)})
-    library, begin = Library([root]), proving.begin_inventory
+    library = Library([root])
 
-    def row(paths):
-        return advised(make_groups(library.refresh(paths)))[0][1]
+    def row(paths, seconds=60):
+        def limit(step):
+            monkeypatch.setattr(
+                extract, "PARSE_SECONDS", seconds if step.stage == Stage.PROVING else 60
+            )
 
-    def hurried(*given):
-        with monkeypatch.context() as patch:
-            patch.setattr(extract, "PARSE_SECONDS", 0.001)
-            return begin(*given)
+        return advised(make_groups(library.refresh(paths, Progress(limit))))[0][1]
 
-    monkeypatch.setattr(proving, "begin_inventory", hurried)
-    first = row(None)
+    first = row(None, seconds=0.001)
     assert (first.match, first.differs) == ("similar", ("not checked (the check did not finish)",))
-    monkeypatch.setattr(proving, "begin_inventory", begin)
     assert row(write(root, {"other": "file"})).match == "similar"
     assert row(None).match == "same-text"
 

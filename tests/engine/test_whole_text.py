@@ -208,7 +208,7 @@ def test_a_workbook_that_opens_without_a_password(root):
 
 def test_what_one_reader_refuses_the_other_reads(root, monkeypatch):
     (path,) = write(root, {"a.docx": making.docx(TEXT)})
-    monkeypatch.setattr(microsoft, "_pages", None)
+    monkeypatch.setattr(microsoft, "office_oxide", None)
     assert text_in(path).strip() == TEXT
 
 

@@ -1,7 +1,7 @@
 """Word and PowerPoint, through office_oxide's document model.
 
 Unlike anydoc it keeps headers, footers, comments and text boxes, and two invoices may differ only
-there. Its plain text is not used, since that has placeholders and no labels.
+there. Its plain text has placeholders for pictures, and no labels.
 """
 
 import re
@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import office_oxide
 
-from .containers import code_page, ole_stream
+from .containers import code_page, ole_stream, open_zip, zip_part
 from .labels import Margins, by, joined, tick
 from .plain import decode
 
@@ -20,6 +20,12 @@ Node = dict[str, Any]
 _WORD_97 = 105  # the first version number that has Unicode
 _WESTERN = "cp1252"
 _PLACEHOLDER = re.compile(r"^\[Embedded [\w /]+\]$", re.MULTILINE)
+
+_BODY_AND_SETTINGS = re.compile(
+    r"(?!word/).*|.*\.rels|.*/|word/(?:document|theme/.*|styles\w*|numbering|\w*[sS]ettings|fontTable)\.xml"
+)
+_MARGIN = re.compile(r"word/(?:header|footer|footnotes|endnotes|comments)\d*\.xml")
+_RUN = re.compile(rb":t[ >]")
 
 # A form field's record in a .doc, from the end of the picture header before it. See MS-DOC, FFData.
 _FIELD = re.compile(rb"\x44\0\0{62}\xff{4}(..).{4}", re.DOTALL)
@@ -30,6 +36,11 @@ _SLIDE_COMMENT = re.compile(rb"\x0f\0\xe0\x2e.{4}\0\0\xba\x0f", re.DOTALL)
 
 
 def docx_text(data: bytes) -> str:
+    if _is_only_a_body(data):
+        # With nothing to label or to stand in for, the plain text is the same, in half the time.
+        text = office_oxide.Document.from_bytes(data, "docx").plain_text()
+        if "[Embedded" not in text:
+            return text
     return _pages(data, "docx", Margins())
 
 
@@ -87,6 +98,14 @@ def slide_comments(ppt: bytes) -> list[tuple[str, str]]:
     return list(dict.fromkeys(comments))
 
 
+def _is_only_a_body(docx: bytes) -> bool:
+    with open_zip(docx) as archive:
+        others = (name for name in archive.namelist() if not _BODY_AND_SETTINGS.fullmatch(name))
+        return all(
+            _MARGIN.fullmatch(name) and not _RUN.search(zip_part(archive, name)) for name in others
+        )
+
+
 def _pages(data: bytes, kind: Literal["doc", "docx"], margins: Margins) -> str:
     sections = office_oxide.Document.from_bytes(data, kind).to_ir()["sections"]
     return margins.around("\n".join(_section(section, margins) for section in sections))
@@ -108,7 +127,8 @@ def _section(section: Node, margins: Margins) -> str:
             lines = margins.headers if name.endswith("header") else margins.footers
             lines.append("\n".join(_lines([part], margins)))
     margins.speaker_notes += _lines(section.get("speaker_notes") or [], margins)
-    return _PLACEHOLDER.sub("", "\n".join(_lines(section["elements"], margins)))
+    body = "\n".join(_lines(section["elements"], margins))
+    return _PLACEHOLDER.sub("", body) if "[Embedded" in body else body
 
 
 def _lines(nodes: list[Node], margins: Margins) -> Iterator[str]:

@@ -15,6 +15,7 @@ _HIDDEN = re.compile(
 ).fullmatch
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 _MOST_REPEATS = 1024
+_ROOT, _PAGE_STYLES = re.compile(rb"<\w[^<>]*>"), re.compile(rb"<\w+:master-styles")
 
 
 def odt_text(data: bytes) -> str:
@@ -40,9 +41,11 @@ def odp_text(data: bytes) -> str:
 def page_margins(archive: zipfile.ZipFile, used: set[str] | None) -> Margins:
     """The headers and footers of these page styles, or with None of all."""
     margins, styles = Margins(), zip_part(archive, "styles.xml")
-    if b":header>" not in styles and b":footer>" not in styles and b"-first>" not in styles:
+    root, pages = _ROOT.search(styles), _PAGE_STYLES.search(styles)
+    if not (root and pages):
         return margins
-    for page in fromstring(styles).iterfind("{*}master-styles/{*}master-page"):
+    # They come last. The styles before them would take as long to parse as the text.
+    for page in fromstring(root[0] + styles[pages.start() :]).iterfind("*/{*}master-page"):
         for part in page if used is None or _get(page, "name") in used else ():
             if _name(part).startswith(("header", "footer")) and _get(part, "display") != "false":
                 lines = margins.headers if _name(part).startswith("header") else margins.footers

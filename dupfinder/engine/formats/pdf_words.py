@@ -1,16 +1,15 @@
 """Mending the words that PDFium gives: broken at a line's end, or with a ligature reversed."""
 
 import re
-import string
 from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
 _BREAK = "\ufffe"  # stands for a hyphen at the end of a line, whether soft or real
-_LAST_WORD, _FIRST_WORD = re.compile(r"\w*$"), re.compile(r"\w*")
+_FIRST_WORD = re.compile(r"\w*")
 _LONGEST_WORD = 40
-_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("-", "") + "“”‘’—", " "))
+_REACH = 50_000  # characters to each side of a break in which its word is looked for
 _ARABIC = re.compile("[\u0621-\u064a]{2,}")
 
 
@@ -26,17 +25,26 @@ def with_hyphens(text: str) -> str:
     """A broken word is written as the text writes it elsewhere, or else as most such words are."""
     if _BREAK not in text:
         return text
-    known = set(text.lower().translate(_PUNCTUATION).split())
-    pieces = text.split(_BREAK)
+    pieces, lowered, at = text.split(_BREAK), text.lower(), 0
     votes = []  # for each break: 1 for a soft hyphen, -1 for a real one, 0 if it cannot be told
     for before, after in pairwise(pieces):
-        ends = _LAST_WORD.search(before[-_LONGEST_WORD:]), _FIRST_WORD.match(after)
-        first, second = (found[0] if found else "" for found in ends)
-        is_real = f"{first}-{second}".lower() in known or (first.islower() and second.istitle())
-        votes.append(((first + second).lower() in known) - is_real)
+        at += len(before) + 1
+        ends = _FIRST_WORD.match(before[:-_LONGEST_WORD:-1]), _FIRST_WORD.match(after)
+        backwards, second = (found[0] if found else "" for found in ends)
+        first = backwards[::-1]
+        is_soft, is_real = (_occurs(f"{first}{h}{second}".lower(), lowered, at) for h in ("", "-"))
+        votes.append(is_soft - (is_real or (first.islower() and second.istitle())))
     usual = 1 if votes.count(1) and sum(votes) >= 0 else -1
     hyphens = ["" if (vote or usual) > 0 else "-" for vote in votes]
     return "".join(piece + hyphen for piece, hyphen in zip(pieces, [*hyphens, ""], strict=True))
+
+
+def _occurs(word: str, text: str, near: int) -> bool:
+    at = max(near - _REACH, 0) - 1
+    while word and (at := text.find(word, at + 1, near + _REACH)) >= 0:
+        if not (text[at - 1 : at].isalpha() or text[at + len(word) : at + len(word) + 1].isalpha()):
+            return True
+    return False
 
 
 def _with_ligatures(layer: Any, word: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pypdf
 import pypdfium2 as pdfium
+import xxhash
 from pypdf.generic import IndirectObject, NullObject, StreamObject
 
 from ..outcomes import Extra, NoText, Status
@@ -67,8 +68,8 @@ def _look_of(page: Any) -> int:
     shown, whole = page.get_cropbox(), page.get_mediabox()
     if math.prod(page.get_size()) * _SCALE**2 > MAX_PIXELS:
         raise NoText(Status.TOO_LARGE)
-    picture = page.render(scale=_SCALE)
-    return digest(bytes(picture.buffer), digest(str((shown, whole, picture.width))))
+    picture = page.render(scale=_SCALE, prefer_bgrx=True)
+    return xxhash.xxh3_64_intdigest(picture.buffer, digest(str((shown, whole, picture.width))))
 
 
 class _Objects:

@@ -5,7 +5,7 @@ import re
 
 from ..formats.labels import LABEL, SHEET, unlabelled
 from ..formats.parse import document_in, passing_failures
-from ..formats.table import Family, formats_of
+from ..formats.table import Family, Format, formats_of
 from ..outcomes import Extra, NoText, Status
 from ..runtime.progress import Progress
 from ..sources.digest import verified_blocks
@@ -16,17 +16,22 @@ def of_document(path: str, digest: int, family: Family, with_pages: bool = True)
     """For a worker. Without the pages it is quick, and can name things but prove nothing."""
     with passing_failures():
         data, formats = b"".join(verified_blocks(path, digest, Progress())), formats_of(family)
+        if family == Family.PDF:
+            return _taken(formats[min(formats)], data, with_pages)
         document = document_in(data, family, formats)
-        take_stock = pkgutil.resolve_name(f"{__package__}.{formats[document.format].inventory}")
-        options = {"with_pages": with_pages} if family == Family.PDF else {}
-        try:
-            inventory: Inventory = take_stock(data, **options)
-        except NoText, MemoryError, ImportError:
-            raise
-        except Exception:
-            raise NoText(Status.DAMAGED) from None
-    if family != Family.PDF:
-        _name_in_text("".join(document.parts), inventory)
+        inventory = _taken(formats[document.format], data)
+    _name_in_text("".join(document.parts), inventory)
+    return inventory
+
+
+def _taken(row: Format, *arguments: object) -> Inventory:
+    take_stock = pkgutil.resolve_name(f"{__package__}.{row.inventory}")
+    try:
+        inventory: Inventory = take_stock(*arguments)
+    except NoText, MemoryError, ImportError:
+        raise
+    except Exception:
+        raise NoText(Status.DAMAGED) from None
     return inventory
 
 
