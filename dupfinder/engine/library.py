@@ -14,6 +14,7 @@ from .relate.snapshot import Snapshot
 from .runtime import kernels
 from .runtime.parallel import cores
 from .runtime.progress import Progress
+from .runtime.workers import Workers
 from .settings import ScanSettings
 from .sketch.store import SketchStore
 from .sources.listing import list_files
@@ -61,10 +62,11 @@ class Library:
         fingerprint = self.settings.fingerprint
         kernels.load(progress)
 
-        with Cache(listing, before, fingerprint, weighting.corpus, self._use_cache) as cache:
+        cache = Cache(listing, before, fingerprint, weighting.corpus, self._use_cache)
+        with cache, Workers(threads) as workers:
             found = replace(listing.found, comparisons=cache.comparisons())
             if not self.settings.exact_only:
-                found = read_files(found, before, cache, store, weighting, threads, progress)
+                found = read_files(found, before, cache, store, weighting, workers, progress)
             read = before.replacing(listing.replaced, found)
             others = other_names(read)
             files = compare_same_sizes(read, others, threads, progress)
@@ -74,7 +76,7 @@ class Library:
                 sketches, limit = store.sketches, fingerprint.max_threshold
                 classes = classify_files(files, others, sketches)
                 earlier = old.proofs if old else None
-                proofs = prove(files, classes, earlier, listing.region, cache, threads, progress)
+                proofs = prove(files, classes, earlier, listing.region, cache, workers, progress)
                 known = old.pairs if old else None
                 pairs = find_pairs(sketches, classes.slots, limit, known, threads, progress)
                 folders = self.scope.roots, listing.offline

@@ -1,6 +1,7 @@
 """The stage that takes stock of the files whose words and format another file has."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def prove(
     earlier: Proofs | None,
     relisted: Region,
     cache: Cache,
-    threads: int,
+    workers: Workers,
     progress: Progress,
 ) -> Proofs:
     """A proof that failed for a passing reason is tried again if its file was `relisted`."""
@@ -58,7 +59,7 @@ def prove(
     for places, found in cache.proofs(keys[unknown]):
         recall(unknown[places], found)
     unknown = np.flatnonzero(records["status"] == Status.UNREAD)
-    for places, made in _make(files, read[wanted[unknown]], threads, progress):
+    for places, made in _make(files, read[wanted[unknown]], workers, progress):
         records.put(unknown[places], made)
         cache.save_proofs(keys[unknown[places]], made)
 
@@ -79,21 +80,22 @@ def _by_file(classes: Classes, by_bytes: Array) -> Array:
 
 
 def _make(
-    files: Files, which: FileIds, threads: int, progress: Progress
+    files: Files, which: FileIds, workers: Workers, progress: Progress
 ) -> Iterator[tuple[Array, Array]]:
     """Places in `which`, and their proofs."""
 
     def work(places: Array) -> tuple[Array, Array]:
         sources = [_source(files, file) for file in which[places].tolist()]
-        return places, prove_batch(sources, workers.own(), progress)
+        with workers.borrowed() as worker:
+            return places, prove_batch(sources, worker, progress)
 
     if len(which):
         is_plain = np.isin(files.openings["family"][which], list(UNPARSED))
         costs = files.items["size"][which] + np.where(is_plain, _FILE_COST, _BATCH_COST)
         progress.begin(Stage.PROVING, len(which), costs.sum())
-        with Workers() as workers:
-            jobs = batches(np.arange(len(which)), costs, _BATCH_COST)
-            for places, made in in_parallel(work, jobs, threads, progress):
+        jobs = batches(np.arange(len(which)), costs, _BATCH_COST)
+        with closing(in_parallel(work, jobs, workers.count, progress)) as finished:
+            for places, made in finished:
                 yield places, made
                 progress.advance(len(places), costs[places].sum())
 

@@ -130,7 +130,7 @@ def test_a_script_needs_no_main_guard_and_loads_no_qt(root, tmp_path):
 
 def test_a_worker_needs_no_numpy_to_parse(root):
     paths = write(root, {"a.docx": making.docx(prose(1)), "b.pdf": making.pdf(prose(1))})
-    with workers.Workers() as some:
-        assert all(text_in(path, some.own()) for path in paths)
-        loaded = some.own().submit(eval, "list(__import__('sys').modules)", seconds=60)
+    with workers.Workers(1) as some, some.borrowed() as worker:
+        assert all(text_in(path, worker) for path in paths)
+        loaded = worker.submit(eval, "list(__import__('sys').modules)", seconds=60)
         assert {"pypdfium2", "numpy"} & set(loaded.result(Progress())) == {"pypdfium2"}

@@ -4,11 +4,12 @@ import contextlib
 import os
 import pickle
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from dupfinder.engine import Cancelled, Progress, Worker
-from dupfinder.engine.runtime.workers import WorkerFailed
+from dupfinder.engine.runtime.workers import WorkerFailed, Workers
 
 
 @pytest.fixture
@@ -54,3 +55,14 @@ def test_a_cancel_that_comes_with_the_answer_does_not_fail_the_next_call(worker,
         patch.setattr(pickle, "load", lambda pipe: (load(pipe), progress.cancel())[0])
         worker.submit(abs, -1, seconds=60).result(progress)
     assert worker.submit(abs, -2, seconds=60).result(Progress()) == 2
+
+
+def test_a_borrowed_worker_outlives_the_thread_that_used_it():
+    def process():
+        with workers.borrowed() as worker:
+            return worker.submit(os.getpid, seconds=60).result(Progress())
+
+    with Workers(1) as workers:
+        with ThreadPoolExecutor(1) as pool:
+            first = pool.submit(process).result()
+        assert process() == first

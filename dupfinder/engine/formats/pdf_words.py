@@ -10,13 +10,14 @@ _BREAK = "\ufffe"  # stands for a hyphen at the end of a line, whether soft or r
 _FIRST_WORD = re.compile(r"\w*")
 _LONGEST_WORD = 40
 _REACH = 50_000  # characters to each side of a break in which its word is looked for
+_LAM = "\u0644"  # on every page of Arabic, and in its commonest ligature
 _ARABIC = re.compile("[\u0621-\u064a]{2,}")
 
 
 def page_text(page: Any) -> str:
     layer = page.get_textpage()
     text: str = layer.get_text_range()
-    if text.isascii():
+    if _LAM not in text:
         return text
     return _ARABIC.sub(lambda word: _with_ligatures(layer, word), text)
 

@@ -14,7 +14,7 @@ from .inventory import Inventory, digest
 
 MAX_PAGES = 3000
 MAX_PIXELS = 64 << 20  # of one page
-_SCALE = 1.5  # pixels to a point, at which a hairline or a full stop still shows
+_SCALE = 1  # pixels to a point; smoothing lets even a hairline show in them
 
 # Properties, a viewer's settings, the way that a stream is packed, and links back up a tree.
 _FREE = frozenset(

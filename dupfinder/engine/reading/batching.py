@@ -43,18 +43,19 @@ def in_batches[Outcome](
     known: Array,
     second_step: Callable[[list[Source], Worker, Progress], Outcome],
     stage: Stage,
-    threads: int,
+    workers: Workers,
     progress: Progress,
 ) -> Iterator[Batch[Outcome]]:
     """`known` has the sorted keys of the contents that need no second step."""
-    sizes, costs = files.items["size"], _costs(files, rows, threads)
+    sizes, costs = files.items["size"], _costs(files, rows, workers.count)
     claimed: set[int] = set()
 
     def first(some: Array) -> tuple[Array, Opened]:
         return some, open_batch(files.paths_of(some), sizes[some], progress)
 
     def second(some: Array, opened: Opened) -> Batch[Outcome]:
-        outcome = second_step(list(opened.sources.values()), workers.own(), progress)
+        with workers.borrowed() as worker:
+            outcome = second_step(list(opened.sources.values()), worker, progress)
         keys = content_keys(opened.openings)[list(opened.sources)]
         return Batch(some, opened.openings, keys, outcome)
 
@@ -62,7 +63,7 @@ def in_batches[Outcome](
     progress.begin(stage, len(rows), costs[rows].sum())
     steps: deque[Callable[[], tuple[Array, Opened] | Batch[Outcome]]]
     steps = deque(partial(first, some) for some in batches(rows, costs, _BATCH_COST))
-    with Workers() as workers, closing(in_parallel(call, steps, threads, progress)) as finished:
+    with closing(in_parallel(call, steps, workers.count, progress)) as finished:
         for step in finished:
             if isinstance(step, Batch):
                 yield step

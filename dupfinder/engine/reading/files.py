@@ -11,6 +11,7 @@ from ..indexes import Column
 from ..outcomes import Status
 from ..records import content_keys
 from ..runtime.progress import Progress, Stage
+from ..runtime.workers import Workers
 from ..sketch.store import SketchStore
 from ..storage.cache import Cache
 from .batching import in_batches
@@ -25,7 +26,7 @@ def read_files(
     cache: Cache,
     store: SketchStore,
     weighting: Weighting,
-    threads: int,
+    workers: Workers,
     progress: Progress,
 ) -> Files:
     """The listed files with their openings, contents and slots. New sketches go into `store`."""
@@ -40,9 +41,9 @@ def read_files(
         if not len(rows):
             break
         skipped = known.likely_recalled(missed) if is_first else missed[:0]
-        step = functools.partial(sketch_batch, weighting.fingerprinter(found, threads, progress))
+        step = functools.partial(sketch_batch, weighting.fingerprinter(found, workers, progress))
         store.reserve(len(rows))
-        for batch in in_batches(found, rows, skipped, step, Stage.READING, threads, progress):
+        for batch in in_batches(found, rows, skipped, step, Stage.READING, workers, progress):
             new = np.flatnonzero(is_new[batch.rows])
             cache.save_openings(batch.rows[new], batch.openings.take(new))
             openings.put(batch.rows, batch.openings)

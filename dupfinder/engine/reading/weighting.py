@@ -8,6 +8,7 @@ import xxhash
 from ..files import Files
 from ..outcomes import Status
 from ..runtime.progress import Progress, Stage
+from ..runtime.workers import Workers
 from ..settings import ScanSettings
 from ..sketch.fingerprints import Fingerprinter
 from ..sketch.weights import Frequencies
@@ -39,13 +40,13 @@ class Weighting:
             self._frequencies = None
         return self.corpus != earlier
 
-    def fingerprinter(self, found: Files, threads: int, progress: Progress) -> Fingerprinter:
+    def fingerprinter(self, found: Files, workers: Workers, progress: Progress) -> Fingerprinter:
         if self.needs_all_files:
             rows = np.flatnonzero(found.items["status"] == Status.UNREAD)
             frequencies = Frequencies(int(found.items["size"][rows].sum()))
             step = functools.partial(shingle_batch, Fingerprinter(self._settings))
             known = np.empty(0, np.uint64)
-            for batch in in_batches(found, rows, known, step, Stage.COUNTING, threads, progress):
+            for batch in in_batches(found, rows, known, step, Stage.COUNTING, workers, progress):
                 for shingles in batch.outcome:
                     frequencies.add(shingles)
             self._frequencies = frequencies

@@ -108,16 +108,17 @@ def _compile(functions: dict[str, Callable[..., Any]], progress: Progress) -> di
             # A worker cannot import a kernel of a script, or one within a function.
             if function.__module__ == "__main__" or "<locals>" in name:
                 return symbol, _object_code(function, symbol)
-            ticket = workers.own().submit(_by_name, name, symbol, seconds=_COMPILE_SECONDS)
-            return symbol, ticket.result(progress)
+            with workers.borrowed() as worker:
+                ticket = worker.submit(_by_name, name, symbol, seconds=_COMPILE_SECONDS)
+                return symbol, ticket.result(progress)
         except WorkerFailed as failure:
             raise DupfinderError(f"the compiler {failure}") from None
 
     progress.begin(Stage.COMPILING, len(functions))
     compiled = {}
-    with Workers(limit_memory=False) as workers:
+    threads = min(cores(), _MOST_COMPILERS)
+    with Workers(threads, limit_memory=False) as workers:
         # The last to be declared are the slowest to compile.
-        threads = min(cores(), _MOST_COMPILERS)
         for symbol, data in in_parallel(compile_one, reversed(functions), threads, progress):
             _store(symbol, data)
             compiled[symbol] = data

@@ -16,9 +16,10 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, Self
+lazy from concurrent.futures import Executor, ThreadPoolExecutor
 
 from ..errors import Cancelled
 from .progress import Progress
@@ -56,8 +57,8 @@ class Ticket[Outcome]:
 class Worker:
     """One process, started at the first call and again after it dies. For use by one thread."""
 
-    def __init__(self, limit_memory: bool = True) -> None:
-        self._limit_memory = limit_memory
+    def __init__(self, limit_memory: bool = True, starter: Executor | None = None) -> None:
+        self._limit_memory, self._starter = limit_memory, starter
         self._process: subprocess.Popen[bytes] | None = None
         self._unanswered: deque[Ticket[Any]] = deque()
 
@@ -98,7 +99,8 @@ class Worker:
 
     def _send(self, ticket: Ticket[Any]) -> None:
         try:
-            self._process = self._process or _start()
+            if not self._process:
+                self._process = self._starter.submit(_start).result() if self._starter else _start()
         except OSError as error:
             ticket.answer = None, WorkerFailed(f"could not start ({error.strerror})")
             return
@@ -119,21 +121,31 @@ class Worker:
 
 
 class Workers:
-    """A worker for each thread that asks, all closed together."""
+    """Workers for up to `count` threads to borrow. They last from stage to stage, until closed."""
 
-    def __init__(self, limit_memory: bool = True) -> None:
-        self._limit_memory = limit_memory
-        self._by_thread: dict[int, Worker] = {}
+    def __init__(self, count: int, limit_memory: bool = True) -> None:
+        self.count, self._limit_memory = count, limit_memory
+        self._idle: list[Worker] = []
+        self._lock = threading.Lock()
+        # On Linux a worker dies with the thread that started it, so that is not a borrower's.
+        self._starter = ThreadPoolExecutor(1, thread_name_prefix=threading.current_thread().name)
 
-    def own(self) -> Worker:
-        return self._by_thread.setdefault(threading.get_ident(), Worker(self._limit_memory))
+    @contextlib.contextmanager
+    def borrowed(self) -> Iterator[Worker]:
+        with self._lock:
+            worker = self._idle.pop() if self._idle else Worker(self._limit_memory, self._starter)
+        try:
+            yield worker
+        finally:
+            self._idle.append(worker)
 
-    def __enter__(self) -> Workers:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        for worker in self._by_thread.values():
+        for worker in self._idle:
             worker.close()
+        self._starter.shutdown()
 
 
 def _cause_of_death(status: int, late: bool) -> str:
