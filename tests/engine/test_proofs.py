@@ -140,6 +140,7 @@ DIFFERENCES = {
         pdf(catalog=b"/Unheard (@)"),
         pdf(page=b"/PieceInfo <</Unheard <</Private (@)>>>>"),
         lambda x: making.mail(TEXT, attachment=b"a") + x.encode(),
+        lambda x: f"Amount-Due: {x}\n".encode() + making.mail(TEXT),
     ],
 }
 

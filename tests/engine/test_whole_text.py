@@ -194,7 +194,7 @@ def test_one_mail_in_every_wrapping(root):
     assert {text_in(path).strip() for path in write(root, files)} == {
         f"To: ada@example.org\nSubject: Notes\n\n{TEXT}"
     }
-    (path,) = write(root, {"two.mbox": box * 2})
+    (path,) = write(root, {"two.mbox": box * 2 + b"From me to you\nStatus: paid\n"})
     assert LABEL.findall(text_in(path)) == ["Mail 1", "Mail 2"]
 
 

@@ -18,12 +18,13 @@ from .web import read_html
 MAX_MBOX_BYTES = 256 << 20
 
 # One body sent to two people, or with two attachments, is two different mails.
-_HEADERS = ("From", "Sender", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject", "Keywords")
+SEEN_HEADERS = ("From", "Sender", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject", "Keywords")
 
 # Every header is taken as mere text, since the parser of addresses raises on odd ones.
 _POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
 _LENGTH = re.compile(rb"(\d{1,12}) *\r?\n")
-_SEPARATOR = re.compile(rb"^From [^\n]*\n(?=[!-9;-~]+:)", re.MULTILINE)
+# With a time or with nothing after it, unlike a line of a mail that was left unquoted.
+_SEPARATOR = re.compile(rb"^From (?:[^\n]{0,200}\d:\d\d.{0,40})?\r?\n(?=[!-9;-~]+:)", re.MULTILINE)
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _WORD = re.compile(r"\w+")
 
@@ -78,7 +79,7 @@ def document_of(message: Message) -> Document:
 
 def seen_headers(message: Message) -> str:
     """The date is in UTC, since one instant is written in many zones."""
-    values = {name: list(map(str, message.get_all(name, []))) for name in _HEADERS}
+    values = {name: list(map(str, message.get_all(name, []))) for name in SEEN_HEADERS}
     if sent := sent_at(message):
         values["Date"] = [email.utils.format_datetime(sent)]
     return "\n".join(f"{name}: {' '.join(one.split())}" for name in values for one in values[name])

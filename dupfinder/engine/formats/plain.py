@@ -44,6 +44,8 @@ def decode_stream(blocks: Iterable[bytes]) -> Iterator[str]:
 def tabulated(text: str) -> str:
     """A CSV table as a spreadsheet's text is, with tabs between its cells."""
     separator = max(",;\t", key=text[:_SAMPLE].count)
+    if '"' not in text:
+        return text.replace(separator, "\t")
     try:
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
         return "\n".join(map("\t".join, rows))
