@@ -2,6 +2,7 @@
 
 import os
 
+import making
 import pytest
 from making import edited, left_in, prose, write
 from reviewing import Desk
@@ -120,3 +121,13 @@ def test_a_bulk_rule_finds_a_new_kept_file_for_a_mark_that_lost_its_own(root):
     assert desk.refresh().planned() == {"a copy": GONE}
     desk.mark_surplus(Match.SAME_TEXT)
     assert desk.planned() == {"a copy": "b"}
+
+
+def test_a_mark_relies_on_a_file_of_its_own_format_before_another_with_its_words(root):
+    text = prose(1)
+    files = {"a.pdf": making.pdf(text), "b.docx": making.docx(text), "c.txt": text}
+    write(root, files | {"d.docx": making.docx(text, extra={"word/media/a.png": "x"})})
+    desk = Desk(root)
+    desk.mark("d.docx")
+    (removal,) = desk.plan().removals
+    assert (desk.name(removal.kept.path), removal.is_spare) == ("b.docx", False)

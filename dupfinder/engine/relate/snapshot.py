@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array, repeated
 from ..files import NO_SLOT, Files
+from ..formats.table import FORMATS
 from ..indexes import FileId, FileIds
 from ..outcomes import Extra, Status
 from ..records import File, Match
@@ -100,6 +101,11 @@ class Snapshot:
         files, flags = self.classes.comparable, np.zeros(len(self.files), bool)
         flags[files] = repeated(self.classes.same_bytes[files])
         return flags
+
+    @functools.cached_property
+    def kin(self) -> Array:
+        """For each file, a number that only those with its words and its format share."""
+        return np.asarray(self.classes.of_file * len(FORMATS) + self.proofs.formats)
 
     def differences(self, first: FileId, second: FileId) -> tuple[str, ...]:
         """What besides words is known to differ. Across formats, nothing can be known."""

@@ -114,14 +114,15 @@ class Keeper:
         paths, seconds = table.paths_of(files), table.items["modified"][files] // 1
         folder, texts = self.preferred_folder, snapshot.classes.of_file[files]
         formats = snapshot.proofs.formats[files]
-        kin = texts * len(FORMATS) + formats
         keys: dict[Merit, Callable[[], Array]] = {
             Merit.PROTECTED: lambda: ~self.protected[files],
             Merit.UNMARKED: lambda: self.marked[files],
             Merit.HELD: lambda: ~self.held[files],
             Merit.PREFERRED: lambda: ~table.within([folder] if folder else [])[files],
             Merit.EDITABLE: lambda: _is_outdone(texts, _USES[formats]),
-            Merit.FULLEST: lambda: _is_outdone(kin, snapshot.proofs.kinds_held(files)),
+            Merit.FULLEST: lambda: _is_outdone(
+                snapshot.kin[files], snapshot.proofs.kinds_held(files)
+            ),
             Merit.ORIGINAL: lambda: _signs_of_a_copy(paths),
             Merit.NEWEST: lambda: -seconds,
             Merit.OLDEST: lambda: seconds,

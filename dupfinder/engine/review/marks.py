@@ -129,5 +129,6 @@ def _likeness(snapshot: Snapshot, files: FileIds, others: Array) -> Array:
 
 
 def _kinds_of_equal(snapshot: Snapshot) -> tuple[Array, ...]:
-    """The same words, provably the same, and the same bytes."""
-    return snapshot.classes.of_file, snapshot.proofs.same, snapshot.classes.same_bytes
+    """The same words, those in one format, provably the same, and the same bytes."""
+    classes = snapshot.classes
+    return classes.of_file, snapshot.kin, snapshot.proofs.same, classes.same_bytes

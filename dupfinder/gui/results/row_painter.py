@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from ...engine import GroupId, Match, Row, View
 from ..widgets import theme
 from ..widgets.elide import elide
-from ..widgets.labels import name_of
+from ..widgets.labels import differences_text, name_of
 from . import cells
 from .cells import Column
 
@@ -70,8 +70,13 @@ def paint_file(
         elif column == Column.FOLDER:
             others = [cells.folder_cell(view, other) for other in neighbours]
         elif column == Column.MATCH:
-            is_hidden_difference = line.differs and line.has_same_words
-            colour = colours.warning if is_hidden_difference else _match_colour(line.match)
+            colour = _match_colour(line.match)
+            if line.differs and line.has_same_words:
+                colour = colours.warning
+                if metrics.horizontalAdvance(text) > area.width():
+                    # What differs matters more than what does not.
+                    text = differences_text(line.differs, has_same_words=False)
+                    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
         font = painter.font()
         font.setStrikeOut(column == Column.NAME and line.is_marked)
         painter.setFont(font)

@@ -19,7 +19,7 @@ from .steady_tree import SteadyTree
 
 _NO_ROWS = Rows(np.empty(0, np.int64))
 _WIDTHS = {  # in characters; the name and the folder share what is left
-    Column.MATCH: 30,
+    Column.MATCH: 26,
     Column.SIMILARITY: 13,
     Column.DISTANCE: 12,
     Column.MODIFIED: 15,
