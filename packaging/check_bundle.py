@@ -1,4 +1,4 @@
-"""Check that the bundle scans a PDF and a Word file and opens its window, with nothing on the PATH.
+"""Check that the bundle scans and proves documents and opens its window, with nothing on the PATH.
 
 python packaging/check_bundle.py [FOLDER]
 """
@@ -23,6 +23,8 @@ def main(bundle):
             "a.docx": making.docx(text),
             "b.pdf": making.pdf(text),
             "c.html": making.html(text),
+            "d.odt": making.odt(text),
+            "e.pdf": making.pdf(text, info=b"/Title (Another)"),
         }
         making.write(home / "Documents", files)
         kept = ("DISPLAY", "XAUTHORITY", "QT_QPA_PLATFORM", "SYSTEMROOT")
@@ -33,7 +35,7 @@ def main(bundle):
 
         scan = [bundle / "dupfinder", "scan", "Documents", "--csv", "-", "--no-cache"]
         report = subprocess.check_output(scan, text=True, **options)
-        assert report.count(",same-text,") == 2, report
+        assert report.count(",same-text,") == 4 and report.count(",yes,") == 1, report
 
         # The window has opened once its scan has written the cache.
         windowed = "dupfinder" if sys.platform == "linux" else "dupfinder-gui"

@@ -43,6 +43,13 @@ def used(entries):
     return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
 
 
+def own_first(binaries):
+    """Where Python brings a library that Qt takes from the system, such as expat, Python's goes in."""
+    for name, source, kind in binaries:
+        own = Path(sys.base_prefix, "lib", name)
+        yield name, str(own) if kind == "BINARY" and own.is_file() else source, kind
+
+
 def program(name, console):
     return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console)
 
@@ -51,4 +58,5 @@ modules = PYZ(analysis.pure)
 programs = [program("dupfinder", console=True)]
 if sys.platform != "linux":
     programs.append(program("dupfinder-gui", console=False))
-folder = COLLECT(*programs, used(analysis.binaries), used(analysis.datas), name="dupfinder")
+binaries = used(own_first(analysis.binaries))
+folder = COLLECT(*programs, binaries, used(analysis.datas), name="dupfinder")
