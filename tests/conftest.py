@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import forking
 import pytest
 from hypothesis import HealthCheck, settings
 from mounting import Drives
@@ -28,6 +29,21 @@ settings.load_profile("seeded")
 def pytest_xdist_auto_num_workers():
     """More than there are cores, since many tests wait for a watcher, a timer or the disk."""
     return os.process_cpu_count() + 2
+
+
+def pytest_sessionstart(session):
+    """Compile the kernels once, before the test processes would each begin to."""
+    if not hasattr(session.config, "workerinput"):
+        from dupfinder.engine import Library, Progress, make_groups  # noqa: F401
+        from dupfinder.engine.runtime import kernels
+
+        kernels.load(Progress())
+
+
+@pytest.fixture(autouse=True)
+def forked_workers(request, monkeypatch):
+    if sys.platform == "linux" and not request.node.get_closest_marker("fresh_workers"):
+        monkeypatch.setattr("dupfinder.engine.runtime.workers._start", forking.ForkedWorker)
 
 
 @pytest.fixture(autouse=True)

@@ -28,9 +28,10 @@ def run(*arguments, **options):
             command, capture_output=True, encoding="utf-8", timeout=120, **options
         )
     with tempfile.TemporaryDirectory() as folder:
-        status = forking.Command(arguments, folder, **options).wait()
-        streams = (Path(folder, name).read_text(encoding="utf-8") for name in ("out", "err"))
-        return subprocess.CompletedProcess(arguments, status, *streams)
+        files = [Path(folder, name) for name in ("out", "err")]
+        status = forking.Fork(arguments, [os.devnull, *files], **options).wait()
+        texts = (file.read_text(encoding="utf-8") for file in files)
+        return subprocess.CompletedProcess(arguments, status, *texts)
 
 
 def names(groups):

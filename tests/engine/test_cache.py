@@ -309,12 +309,12 @@ def test_being_killed_at_any_moment_never_changes_the_next_report(root, tmp_path
         if rng.random() < 0.3:
             clear_cache()
         write(root, texts(rng.sample(range(150), 10), 2))
-        scan = forking.Command(arguments, tmp_path)
+        scan = forking.Fork(arguments, [os.devnull] * 3)
         # At a random moment, or every other time as soon as the cache is being written.
         deadline = time.monotonic() + rng.uniform(0.3, 1) * longest
         while time.monotonic() < deadline and not (killed % 2 and journal.exists()):
             time.sleep(0.0002)
-        os.kill(scan.pid, signal.SIGKILL)
+        scan.kill()
         was_killed = scan.wait() == -signal.SIGKILL
         killed += was_killed
         longest *= 1.03 if was_killed else 0.85

@@ -20,6 +20,8 @@ from dupfinder.engine import Cancelled, Library, Progress, Status, make_groups
 from dupfinder.engine.formats import extract
 from dupfinder.engine.runtime import kernels, workers
 
+pytestmark = pytest.mark.fresh_workers
+
 
 def is_running(pid):
     try:
@@ -48,7 +50,7 @@ def test_a_crash_a_hang_or_a_swelling_costs_one_file(root, tmp_path, monkeypatch
     groups = dupfinder.scan(root)
     assert names(groups) == [["crash", "crash copy"]]
     assert groups.snapshot.counts == {Status.TEXT: 20, Status.DAMAGED: 3, Status.TOO_LARGE: 1}
-    assert not psutil.Process().children()
+    assert not [one for one in psutil.Process().children() if "--worker" in one.cmdline()]
 
 
 @posix_only

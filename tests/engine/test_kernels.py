@@ -11,6 +11,8 @@ from dupfinder.engine import DupfinderError, Progress
 from dupfinder.engine.runtime import kernels, machine_code, versions
 from dupfinder.engine.runtime.kernels import I64, helper, kernel
 
+pytestmark = pytest.mark.fresh_workers
+
 CONSTANTS = "STEP = {step}\n"
 MODULE = """
 import constants

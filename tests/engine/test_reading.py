@@ -4,6 +4,7 @@ import os
 
 import making
 import numpy as np
+import pytest
 from making import prose, write
 
 import dupfinder
@@ -22,6 +23,7 @@ def both_steps(paths):
     )
 
 
+@pytest.mark.fresh_workers
 def test_a_batch_gives_the_same_in_another_process(root):
     files = {"a.txt": prose(1), "b.docx": making.docx(prose(2)), "c.png": making.png(1)}
     paths = write(root, files | {"d.pdf": b"%PDF-1", "e.txt": " \n", "f.txt": prose(3) * 400})

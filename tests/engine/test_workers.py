@@ -11,6 +11,8 @@ import pytest
 from dupfinder.engine import Cancelled, Progress, Worker
 from dupfinder.engine.runtime.workers import WorkerFailed, Workers
 
+pytestmark = pytest.mark.fresh_workers
+
 
 @pytest.fixture
 def worker():

@@ -1,5 +1,6 @@
 """The system's mounts: which drive a path is on, and where else the same folder shows."""
 
+import functools
 import os
 import re
 import sys
@@ -91,6 +92,7 @@ def _listed() -> list[Mount]:
     ]
 
 
+@functools.lru_cache(maxsize=4096)
 def _parsed(line: bytes) -> Mount:
     fields = [
         os.fsdecode(_OCTAL.sub(lambda code: bytes([int(code[1], 8)]), field))
