@@ -21,6 +21,7 @@ _AS_BROWSERS_READ = {
     "euc-kr": "cp949",
 }
 _SAMPLE = 4096
+_ESCAPE = 0x1B  # one byte is found many times faster than two
 
 
 def decode(data: bytes, is_html: bool = False, declared: str | None = None) -> str:
@@ -55,7 +56,7 @@ def tabulated(text: str) -> str:
 
 def _dammit(data: bytes, is_html: bool = False, declared: str | None = None) -> bs4.UnicodeDammit:
     # UTF-16 and ISO 2022 are often valid UTF-8 too, so their signs keep that from being the guess.
-    is_other = data.find(b"\0", 0, 256) >= 0 or b"\x1b$" in data
+    is_other = data.find(b"\0", 0, 256) >= 0 or (_ESCAPE in data and b"\x1b$" in data)
     guesses = [declared] if declared else [] if is_other else ["utf-8"]
     return _decoder()(data, user_encodings=guesses, is_html=is_html)
 
