@@ -218,7 +218,9 @@ def test_lost_events_cause_a_rescan(folder):
             until(lambda: b"unheard.txt" in out.read_bytes())
         finally:
             app.kill()
-    assert out.read_bytes().count(b",unheard.txt,") == 1  # as the name, and in the path
+    assert out.read_bytes().count(b",unheard.txt,") == 1
+    paths = [row["path"] for row in rows_of(out.read_text(encoding="utf-8"))]
+    assert paths.count(str(folder / "unheard.txt")) == 1
 
 
 @linux_only
