@@ -19,7 +19,7 @@ lazy from .formats.extract import PARSE_SECONDS, read_text, result_of
 lazy from .indexes import FileId, GroupId, GroupIds, Row, Rows
 lazy from .library import Library
 lazy from .locations import log_folder, private_file
-lazy from .outcomes import Extra, NoText, Status
+lazy from .outcomes import NoText, Status
 lazy from .paths import is_within
 lazy from .records import File, FolderState, Match
 lazy from .relate.groups import Groups, Member, make_groups, new_duplicates
@@ -87,7 +87,6 @@ __all__ = [
     "DupfinderError",
     "Entry",
     "Explanation",
-    "Extra",
     "File",
     "FileId",
     "FileLine",

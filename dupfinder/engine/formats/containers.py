@@ -26,16 +26,20 @@ def zip_part(archive: zipfile.ZipFile, name: str) -> bytes:
     return archive.read(part)
 
 
+def open_ole(data: bytes) -> olefile.OleFileIO:
+    return olefile.OleFileIO(io.BytesIO(data))
+
+
 def ole_stream(data: bytes, name: str) -> bytes:
     """Empty if there is none."""
     if not data.startswith(OLE):
         return b""
-    with olefile.OleFileIO(io.BytesIO(data)) as container:
+    with open_ole(data) as container:
         return bytes(container.openstream(name).read()) if container.exists(name) else b""
 
 
 def code_page(data: bytes) -> str:
     """The Windows code page that an OLE file's properties name, if they name one."""
-    with olefile.OleFileIO(io.BytesIO(data)) as container:
+    with open_ole(data) as container:
         number = container.get_metadata().codepage or 0
     return f"cp{number}" if 874 <= number <= 950 or 1250 <= number <= 1258 else ""

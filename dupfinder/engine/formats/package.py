@@ -1,14 +1,12 @@
 """What an office document's packaging tells: its dates, its extras and its members."""
 
-import io
 import re
 import zipfile
 from datetime import UTC
 from xml.etree import ElementTree
 
-lazy import olefile
-
 from ..outcomes import Extra
+from .containers import open_ole, open_zip
 from .document import Document, Member, date_from
 
 _PROPERTY_PARTS = ("docProps/core.xml", "meta.xml")
@@ -36,7 +34,7 @@ def described(data: bytes) -> Document:
 
 def is_mostly_pictures(data: bytes) -> bool:
     try:
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        parts = open_zip(data).infolist()
     except zipfile.BadZipFile:
         return False
     folders = ("word/media/", "ppt/media/", "xl/media/", "Pictures/")
@@ -53,7 +51,7 @@ def _of_zip(data: bytes) -> Document:
         with archive.open(name) as part:
             return Member.of(name.rpartition("/")[2], iter(lambda: part.read(_BLOCK), b""))
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with open_zip(data) as archive:
         names = archive.namelist()
         extras = extras_of(names)
         extras |= Extra.FORMULAS if "xl/calcChain.xml" in names else Extra.NONE
@@ -75,7 +73,7 @@ def _of_zip(data: bytes) -> Document:
 
 
 def _of_ole(data: bytes) -> Document:
-    with olefile.OleFileIO(io.BytesIO(data)) as container:
+    with open_ole(data) as container:
         names = ["/".join(stream) for stream in container.listdir()]
         summary = container.get_metadata()
     # An unset date is the start of 1601.

@@ -1,11 +1,9 @@
 """The older Office files and Outlook's mail: every stream, but for the properties."""
 
-import io
 import re
 
-import olefile
-
 from ..formats import sheet_margins
+from ..formats.containers import open_ole
 from ..formats.package import extras_of
 from ..outcomes import Extra
 from .inventory import Inventory
@@ -18,7 +16,7 @@ _MEMBER = re.compile(r"^(?:ObjectPool/[^/]+|MBD\w+)/\x01CompObj$|^__attach.*3701
 
 def of_ole(data: bytes) -> Inventory:
     inventory = Inventory()
-    with olefile.OleFileIO(io.BytesIO(data)) as container:
+    with open_ole(data) as container:
         for path in sorted(container.listdir()):
             if (name := "/".join(path)) not in _FREE:
                 _take_stock(name, container.openstream(path).read(), inventory)

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Array, bounds_of, lookup, run_starts, sort_key, stretches
-from ..indexes import ClassIds, Column, FileId, GroupId, GroupIds, Row, Rows
+from ..indexes import ClassIds, Column, FileId, FileIds, GroupId, GroupIds, Row, Rows
 from ..records import FILE_BITS, MAX_FILES, Match
 from ..runtime.bits import mix
 from ..wording import local_time
@@ -88,10 +88,7 @@ class Groups:
     def differences(self) -> list[tuple[str, ...]]:
         """For each row, what besides words differs from its reference."""
         references = self.files[Rows(self.bounds[self.group_of_row])]
-        found: list[tuple[str, ...]] = [()] * len(references)
-        for row in Rows(np.flatnonzero(self.snapshot.may_differ(self.files, references))).tolist():
-            found[row] = self.snapshot.differences(self.files[row], references[row])
-        return found
+        return self.snapshot.differences_of_each(FileIds(self.files), references)
 
     def rows(self, group: GroupId) -> slice:
         return slice(int(self.bounds[group]), int(self.bounds[group + 1]))

@@ -120,11 +120,15 @@ class Snapshot:
         extras = self.files.contents["extras"]
         return tuple(extra.label for extra in Extra(int(extras[first] ^ extras[second])))
 
-    def may_differ(self, files: FileIds, others: FileIds) -> Array:
-        """False where `differences` is sure to have nothing."""
+    def differences_of_each(self, files: FileIds, others: FileIds) -> list[tuple[str, ...]]:
+        """`differences` for many pairs, of which most are sure to have none."""
         proofs, of_file, extras = self.proofs, self.classes.of_file, self.files.contents["extras"]
         is_told = (of_file[files] == of_file[others]) | (extras[files] != extras[others])
-        return np.asarray(is_told & (proofs.same[files] != proofs.same[others]))
+        may_differ = is_told & (proofs.same[files] != proofs.same[others])
+        found: list[tuple[str, ...]] = [()] * len(files)
+        for at in np.flatnonzero(may_differ).tolist():
+            found[at] = self.differences(files[at], others[at])
+        return found
 
     def fingerprint(self, file: FileId) -> bytes | None:
         """Its SimHash, unless it has too little text for one."""

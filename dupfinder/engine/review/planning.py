@@ -39,9 +39,7 @@ def _plan(view: View, rows: Rows, kept: list[Copy | None], out_of_view: int) -> 
     matches, _, similarities = snapshot.compare(files[places], others)
     is_spare = snapshot.proofs.same[files[places]] == snapshot.proofs.same[others]
     columns = snapshot.files.items["size"][files[places]], matches, similarities, is_spare
-    differs: list[tuple[str, ...]] = [()] * len(pairs)
-    for at in np.flatnonzero(snapshot.may_differ(files[places], others)).tolist():
-        differs[at] = snapshot.differences(files[places[at]], others[at])
+    differs = snapshot.differences_of_each(files[places], others)
     removals = [
         Removal(item, other, size, Match(match), *rest)
         for (item, other), size, match, *rest in zip(
