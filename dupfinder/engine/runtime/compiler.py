@@ -37,7 +37,7 @@ overload(call_c, jit_options=_OPTIONS)(
     )
 )
 overload(popcount, jit_options=_OPTIONS)(lambda value: lambda value: _ctpop(value))
-_register = functools.cache(register_jitable(**_OPTIONS))
+_register = functools.cache(register_jitable(forceinline=True, **_OPTIONS))
 
 
 def object_code(function: Callable[..., Any], name: str) -> bytes:
