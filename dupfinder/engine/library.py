@@ -73,12 +73,12 @@ class Library:
             cache.save_comparisons(files, read)
             if not (old and old.is_final_for(files, listing.offline)):
                 store, files = store.compacted(files)
-                sketches, limit = store.sketches, fingerprint.max_threshold
+                sketches = store.sketches
                 classes = classify_files(files, others, sketches)
                 earlier = old.proofs if old else None
                 proofs = prove(files, classes, earlier, listing.region, cache, workers, progress)
                 known = old.pairs if old else None
-                pairs = find_pairs(sketches, classes.slots, limit, known, threads, progress)
+                pairs = find_pairs(sketches, classes.slots, fingerprint, known, threads, progress)
                 folders = self.scope.roots, listing.offline
                 old = Snapshot(*folders, self.settings, files, sketches, classes, proofs, pairs)
         self._snapshot, self._store, self._unfinished = old, store, False

@@ -154,7 +154,7 @@ def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
     copies, earliness = classes.copies[:texts], MAX_FILES - 1 - classes.lead[:texts]
     rank = sort_key((copies, 4), (classes.texts["words"], 16), (earliness, FILE_BITS))
     centres = np.arange(len(classes.lead))
-    centres[:texts] = find_centres(snapshot.pairs, threshold, copies, rank)
+    centres[:texts] = find_centres(snapshot.pairs, snapshot.families, threshold, copies, rank)
 
     files = classes.comparable
     centres = centres[classes.of_file[files]]

@@ -21,8 +21,10 @@ from ..runtime.bits import hamming, mix, u64
 from ..runtime.kernels import I64, U8, U64, U8Rows, U16Rows, U64Rows, helper, kernel
 from ..runtime.parallel import in_parallel
 from ..runtime.progress import Progress, Stage
+from ..settings import FingerprintSettings
 from ..sketch.minhash import PERMUTATIONS, agreement
 from ..sketch.store import signatures_of
+from .closeness import Yardstick, looseness
 
 # A band is three entries: 42 bands of neighbours, and 42 more of entries that lie 42 apart.
 BANDS, _PLAIN_BANDS = 84, 42
@@ -36,8 +38,8 @@ _WANTED_COLUMNS = 1 << 16
 # Close fingerprints over hardly any shared shingles are chance, or one phrase with a huge weight.
 _LEAST_AGREEMENT = PERMUTATIONS // 5
 
-# A pair is 64 bits, so that sorting puts the closest first: distance, text, later text, band.
-DISTANCE_SHIFT, FIRST_SHIFT, SECOND_SHIFT, TEXT_MASK = 56, 32, 8, 0xFFFFFF
+# A pair is 64 bits, so that sorting puts the closest first: looseness, text, later text, band.
+LOOSENESS_SHIFT, FIRST_SHIFT, SECOND_SHIFT, TEXT_MASK = 56, 32, 8, 0xFFFFFF
 
 
 @dataclass(frozen=True)
@@ -45,30 +47,44 @@ class Pairs:
     """The matching pairs among distinct texts, which are numbered in the order of their digests."""
 
     texts: Array
+    yardstick: Yardstick
+    words: Array
     slots: Slots  # each text's row of `signatures`
     fingerprints: Array
     signatures: Array
     packed: Array
     crowded: Array  # by band and text: whether its bucket is crowded
 
-    def unpacked(self) -> tuple[Array, Array, Array]:
-        """Each pair's texts and distance."""
+    @property
+    def measures(self) -> tuple[Array, Array, Array, Array, Array]:
+        """What `are_a_match` goes by."""
+        least_overlap = self.yardstick.least_overlap
+        return self.fingerprints, self.signatures, self.slots, self.words, least_overlap
+
+    def unpacked(self) -> tuple[Array, Array]:
+        """Each pair's texts."""
         packed = self.packed.view(np.int64)
-        first, second = packed >> FIRST_SHIFT & TEXT_MASK, packed >> SECOND_SHIFT & TEXT_MASK
-        return first, second, packed >> DISTANCE_SHIFT & 255
+        return packed >> FIRST_SHIFT & TEXT_MASK, packed >> SECOND_SHIFT & TEXT_MASK
 
 
 def find_pairs(
-    sketches: Array, slots: Slots, limit: int, old: Pairs | None, threads: int, progress: Progress
+    sketches: Array,
+    slots: Slots,
+    settings: FingerprintSettings,
+    old: Pairs | None,
+    threads: int,
+    progress: Progress,
 ) -> Pairs:
-    """All pairs within `limit` bits among the sketches in these slots, reusing what `old` knows."""
+    """The pairs up to the slider's end among the sketches in these slots, reusing `old`."""
     progress.begin(Stage.MATCHING)
     texts, fingerprints = sketches["summary"]["text"][slots], sketches["simhash"][slots]
     signatures = signatures_of(sketches)
     crowded = np.zeros((BANDS, len(texts)), np.uint8)
-    pairs = Pairs(texts, slots, fingerprints, signatures, np.empty(0, u64), crowded)
+    words = sketches["summary"]["words"][slots].astype(np.int64)
+    measures = Yardstick.of(settings), words, slots, fingerprints, signatures
+    pairs = Pairs(texts, *measures, np.empty(0, u64), crowded)
     if old is None:
-        return _search(pairs, np.ones((BANDS, 1), np.uint8), limit, threads, progress)
+        return _search(pairs, np.ones((BANDS, 1), np.uint8), threads, progress)
     if np.array_equal(texts, old.texts):
         return replace(pairs, packed=old.packed, crowded=old.crowded)
 
@@ -80,23 +96,23 @@ def find_pairs(
     _want(signatures, slots[~stayed], wanted)
     for band in range(BANDS):
         crowded[band][stayed] = old.crowded[band][renumbered >= 0]
-    first, second, _ = old.unpacked()
+    first, second = old.unpacked()
     first, second = renumbered[first], renumbered[second]
-    packed = old.packed & u64(0xFF << DISTANCE_SHIFT | 0xFF)
+    packed = old.packed & u64(0xFF << LOOSENESS_SHIFT | 0xFF)
     packed |= (first << FIRST_SHIFT | second << SECOND_SHIFT).view(u64)
     pairs = replace(pairs, packed=packed[(first >= 0) & (second >= 0)])
 
     before = crowded.copy()
-    pairs = _search(pairs, wanted, limit, threads, progress)
+    pairs = _search(pairs, wanted, threads, progress)
     # A bucket that became or ceased to be a crowd changes which band owns its members' pairs.
     if (flipped := (before != crowded).any(axis=0) & stayed).any():
         wanted[:] = 0
         _want(signatures, slots[flipped], wanted)
-        pairs = _search(pairs, wanted, limit, threads, progress)
+        pairs = _search(pairs, wanted, threads, progress)
     return pairs
 
 
-def _search(pairs: Pairs, wanted: Array, limit: int, threads: int, progress: Progress) -> Pairs:
+def _search(pairs: Pairs, wanted: Array, threads: int, progress: Progress) -> Pairs:
     """Replace the pairs of the wanted buckets, and bring `crowded` up to date in place."""
 
     def fill_buckets(first_band: int) -> list[tuple[int, Array, int]]:
@@ -119,7 +135,8 @@ def _search(pairs: Pairs, wanted: Array, limit: int, threads: int, progress: Pro
         progress.check()
         found = np.empty(room, u64)
         arrays = pairs.fingerprints, pairs.signatures, pairs.slots, pairs.crowded
-        return found[: _link(keys, band, *arrays, limit, found)].copy()
+        scale = pairs.yardstick.distance_at, pairs.yardstick.limit
+        return found[: _link(keys, band, *arrays, *scale, found)].copy()
 
     kept = pairs.packed.copy()
     kept = kept[: _drop_wanted(kept, pairs.signatures, pairs.slots, wanted)]
@@ -213,7 +230,7 @@ def _belongs(signatures: U16Rows, slots: I64, crowded: U8Rows, band: int, a: Any
     for earlier in range(band + 1):
         if _band(signatures, slots[a], earlier) == _band(signatures, slots[b], earlier):
             if earlier == band:
-                return agreement(signatures, slots[a], slots[b]) >= _LEAST_AGREEMENT
+                return True
             if not crowded[earlier, a]:
                 return False
     return False
@@ -227,6 +244,7 @@ def _link(
     signatures: U16Rows,
     slots: I64,
     crowded: U8Rows,
+    distance_at: I64,
     limit: int,
     found: U64,
 ) -> int:
@@ -241,16 +259,17 @@ def _link(
                 distance = hamming(fingerprints, a, b)
                 if distance > reach:
                     continue
+                if not (is_crowd or _belongs(signatures, slots, crowded, band, a, b)):
+                    continue
+                overlap = agreement(signatures, slots[a], slots[b])
+                if overlap < _LEAST_AGREEMENT:
+                    continue
                 if is_crowd:
-                    if agreement(signatures, slots[a], slots[b]) < _LEAST_AGREEMENT:
-                        continue
                     # A closer follower takes the place of the one before.
                     count -= reach < limit
                     reach = distance - 1
-                elif not _belongs(signatures, slots, crowded, band, a, b):
-                    continue
                 found[count] = (
-                    u64(distance) << u64(DISTANCE_SHIFT)
+                    u64(looseness(distance_at, distance, overlap)) << u64(LOOSENESS_SHIFT)
                     | min(a, b) << u64(FIRST_SHIFT)
                     | max(a, b) << u64(SECOND_SHIFT)
                     | u64(band)

@@ -18,6 +18,8 @@ from ..sketch.minhash import overlaps
 from ..sketch.simhash import distances
 from ..wording import local_time
 from .classes import Classes
+from .closeness import first_thresholds
+from .families import Families, families_of
 from .pairs import Pairs
 from .proofs import Proofs
 from .relations import Relation, Relations, shares
@@ -86,11 +88,16 @@ class Snapshot:
         return list(map(FileId, np.flatnonzero(self.classes.status == status).tolist()))
 
     @functools.cached_property
+    def families(self) -> Families:
+        return families_of(self.pairs)
+
+    @functools.cached_property
     def histogram(self) -> list[int]:
         """For each distance on the slider, how many files have their closest match there."""
         copies, beyond = self.classes.copies, self.settings.fingerprint.max_threshold + 1
         closest = np.where(copies > 1, 0, beyond)
-        first, second, distance = self.pairs.unpacked()
+        first, second = self.pairs.unpacked()
+        distance = first_thresholds(self.pairs.measures, first, second)
         np.minimum.at(closest, first, distance)
         np.minimum.at(closest, second, distance)
         return list(map(int, np.bincount(closest, copies, beyond + 1)[:beyond]))

@@ -9,9 +9,9 @@ import numpy as np
 from ..arrays import Array, bounds_of, lookup
 from ..indexes import ClassId, ClassIds, Column, FileId, FileIds, GroupIds
 from ..records import Match
+from ..relate.closeness import first_thresholds
 from ..relate.groups import Groups
 from ..relate.snapshot import Snapshot
-from ..sketch.simhash import distances
 from ..storage.journal import Decision
 
 _REST = -1  # the side of the files that are still a group; one that is apart has its own
@@ -134,9 +134,9 @@ def _around_references(groups: Groups, files: FileIds) -> Iterator[FileIds]:
 
 
 def _distances(snapshot: Snapshot, texts: ClassIds, text: ClassId) -> Array:
-    """From one class of a group to others. It is closer to itself than to any other."""
+    """From which threshold one class of a group matches others. It is closest to itself."""
     found, others = np.full(len(texts), -1), np.flatnonzero(texts != text)
-    found[others] = distances(
-        snapshot.pairs.fingerprints, texts[others], np.full(len(others), text)
+    found[others] = first_thresholds(
+        snapshot.pairs.measures, texts[others], np.full(len(others), text)
     )
     return found
