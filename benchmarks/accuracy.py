@@ -91,6 +91,13 @@ def of_groups(folder, groups):
     return _precision([(group[0], p) for group in groups for p in group[1:]]), np.mean(together)
 
 
+def of_all_pairs(groups):
+    """Precision over all pairs within a group, as a peer's is over the pairs that it lists."""
+    rng, weights = random.Random(1), [len(group) * (len(group) - 1) for group in groups]
+    sample = [sorted(rng.sample(group, 2)) for group in rng.choices(groups, weights, k=_SAMPLE)]
+    return _precision(sample)
+
+
 def of_pairs(folder, pairs):
     found = {tuple(sorted(pair)) for pair in pairs}
     return _precision(sorted(found)), np.mean([pair in found for pair in alike_pairs(folder)])
@@ -106,7 +113,7 @@ def paths_of(groups):
 def band_recall(groups):
     """The share of the pairs within the threshold, by brute force, that the bands found."""
     pairs, threshold = groups.snapshot.pairs, groups.threshold
-    first, second, _ = pairs.unpacked()
+    first, second = pairs.unpacked()
     found = set(zip(first.tolist(), second.tolist(), strict=True))
     close = [
         (at, at + 1 + other) in found
@@ -124,6 +131,7 @@ def main(folder):
     print(f"{folder.name}, threshold {groups.threshold}: {len(groups):,} groups")
     print(f"recall    {recall:.4f} of {len(alike_pairs(folder)):,} pairs that are {MUST:.0%} alike")
     print(f"precision {precision:.4f} of {len(groups.files) - len(groups):,} rows")
+    print(f"precision {of_all_pairs(paths_of(groups)):.4f} over all pairs of a group")
     print("bands     {:.4f} of {:,} pairs that brute force finds".format(*band_recall(groups)))
 
 

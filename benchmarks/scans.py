@@ -23,7 +23,8 @@ def _race(name, runs, peers=FAST_PEERS, judged=True, prepare=warm):
         if one != "dupfinder":
             notes.append(f"{timing.seconds / timings['dupfinder'].seconds:.1f}x as long")
         if judged and one == "dupfinder":
-            scores = accuracy.of_groups(folder, measure.reported_groups())
+            scores = accuracy.of_groups(folder, groups := measure.reported_groups())
+            notes.append(f"precision over all pairs {accuracy.of_all_pairs(groups):.3f}")
         elif judged:
             scores = accuracy.of_pairs(
                 folder, json.loads((folders.WORK / f"{one}.json").read_text())
