@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..runtime.bits import hamming
-from ..runtime.kernels import I64, U16Rows, U64Rows, helper, kernel
+from ..runtime.kernels import I64, U16Rows, U64Rows, helper, inlined, kernel
 from ..settings import FingerprintSettings
 from ..sketch.minhash import PERMUTATIONS, agreement
 
@@ -51,7 +51,7 @@ def looseness(distance_at: I64, distance: Any, overlap: Any) -> Any:
     return (distance + 2 * distance_at[overlap]) // 3 if len(distance_at) else distance
 
 
-@helper
+@inlined
 def are_a_match(texts: Any, a: Any, b: Any) -> bool:
     """`texts` is a tuple, since a kernel can make no other record."""
     prints, signatures, slots, words, least_overlap, threshold = texts

@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba.extending import intrinsic, overload, register_jitable
 
 from .bits import call_c, popcount
-from .kernels import HELPERS, parameter_layouts
+from .kernels import HELPERS, INLINED, parameter_layouts
 from .machine_code import target_machine
 
 # No reference counting and no division check, so that the code needs nothing of Numba's runtime.
@@ -37,7 +37,11 @@ overload(call_c, jit_options=_OPTIONS)(
     )
 )
 overload(popcount, jit_options=_OPTIONS)(lambda value: lambda value: _ctpop(value))
-_register = functools.cache(register_jitable(forceinline=True, **_OPTIONS))
+
+
+@functools.cache
+def _register(function: Callable[..., Any]) -> None:
+    register_jitable(forceinline=function in INLINED, no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
 def object_code(function: Callable[..., Any], name: str) -> bytes:

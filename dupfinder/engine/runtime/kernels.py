@@ -35,6 +35,7 @@ I32Rows = Annotated[NDArray[np.int32], np.int32, 2]
 
 
 HELPERS: list[Callable[..., Any]] = []
+INLINED: set[Callable[..., Any]] = set()
 
 _declared: list[_Kernel] = []
 _lock = threading.Lock()
@@ -51,6 +52,12 @@ def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Let kernels call this function."""
     HELPERS.append(function)
     return function
+
+
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
+    """A helper for an inner loop. Inlining them all takes many times as long to compile."""
+    INLINED.add(function)
+    return helper(function)
 
 
 def kernel[**Parameters, Outcome](
