@@ -210,7 +210,14 @@ def _place_the_lone(
         x, y = _ends(refused[at])
         group, lone = larger_first(groups, x, y)
         is_alone = group != lone and groups[lone, SIZE] == 1 and copies[lone] == 1
-        if is_alone and are_a_match(texts, x, y):
+        if not is_alone or not are_a_match(texts, x, y):
+            continue
+        # Another lone text may have made a new group of its match.
+        centre = common_centre(groups, texts, x, y)
+        if centre >= 0:
+            absorb(groups, group, lone)
+            groups[group, CENTRE] = centre
+        else:
             tied = _tie(pairs, tied, refused[at], groups, knots)
             _split_off(groups, knots, texts, x + y - lone, lone)
 
