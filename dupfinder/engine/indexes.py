@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from .arrays import Array
 
 FileId = NewType("FileId", int)  # a file's place in the snapshot, which is sorted by path
+FolderId = NewType("FolderId", int)  # a folder's place in the snapshot's tree
 ClassId = NewType("ClassId", int)  # files with the same bytes or the same text
 GroupId = NewType("GroupId", int)
 Row = NewType("Row", int)  # a grouped file's line, counted through all groups
@@ -57,6 +58,7 @@ else:
 
 
 FileIds = Numbers[FileId]
+FolderIds = Numbers[FolderId]
 ClassIds = Numbers[ClassId]
 GroupIds = Numbers[GroupId]
 Rows = Numbers[Row]

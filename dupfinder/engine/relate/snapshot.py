@@ -11,6 +11,9 @@ from ..arrays import Array, repeated
 from ..files import NO_SLOT, Files
 from ..formats.table import FORMATS
 from ..indexes import FileId, FileIds
+from ..layout.places import Places
+from ..layout.tree import Tree
+from ..layout.units import Units, find_units
 from ..outcomes import Extra, Status
 from ..records import File, Match
 from ..settings import ScanSettings
@@ -86,6 +89,14 @@ class Snapshot:
 
     def with_status(self, status: Status) -> list[FileId]:
         return list(map(FileId, np.flatnonzero(self.classes.status == status).tolist()))
+
+    @functools.cached_property
+    def places(self) -> Places:
+        return Places(Tree.of(self.files.paths), self.roots)
+
+    @functools.cached_property
+    def units(self) -> Units:
+        return find_units(self.files.paths, self.places)
 
     @functools.cached_property
     def families(self) -> Families:

@@ -1,0 +1,1 @@
+"""What paths tell: the folders, the kinds of places, the marks in names, and the units."""
