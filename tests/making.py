@@ -171,6 +171,17 @@ def pdf(text, picture=None, page=b"", catalog=b"", info=b""):
     return data + table + trailer % len(data)
 
 
+def paged_pdf(pages):
+    """A page for each text."""
+    import pypdfium2
+
+    document, data = pypdfium2.PdfDocument.new(), io.BytesIO()
+    for text in pages:
+        document.import_pages(pypdfium2.PdfDocument(pdf(text)))
+    document.save(data)
+    return data.getvalue()
+
+
 def png(seed, size=32):
     rng = random.Random(seed)
 

@@ -72,6 +72,7 @@ CONTENT = np.dtype(
     [
         ("created", "f8"),  # the document's own dates, or 0
         ("edited", "f8"),
+        ("body", "u8"),  # equal for documents that differ only in a stamp on every page, or 0
         ("members", "u2"),
         ("extras", "u2"),
         ("format", "u2"),  # its row in FORMATS

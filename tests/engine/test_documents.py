@@ -85,3 +85,35 @@ def test_a_mail(read):
 def test_broken_properties_do_not_cost_the_text(read, data):
     document = read(data)
     assert TEXT.split()[-1] in document.text and document.created is None
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        making.docx(
+            TEXT,
+            extra={
+                "docProps/core.xml": "<p><creator>A</creator><lastModifiedBy>Zoë</lastModifiedBy></p>"
+            },
+        ),
+        making.pdf(TEXT, info=b"/Author (Zo\xeb)"),
+        making.rtf(r"\ansicpg1252{\info{\author Zo\'eb}}" + TEXT),
+        b"From: =?utf-8?q?Zo=C3=AB?=\n" + making.mail(TEXT),
+    ],
+    ids=["docx", "pdf", "rtf", "mail"],
+)
+def test_the_author_is_who_saved_it_last(read, data):
+    assert read(data).author.startswith("Zoë")
+
+
+def test_only_what_stands_on_every_page_is_a_stamp(read):
+    def body(*ends):
+        pages = [f"{prose(at, 120)} {end}" for at, end in enumerate(ends)]
+        return read(making.paged_pdf(pages)).body
+
+    plain = body("", "", "")
+    assert plain and plain == body(*["Downloaded by Ada on 2 March"] * 3)
+    assert plain == body(*(f"For Bo only, page {page} of 3" for page in (1, 2, 3)))
+    assert plain != body("Total 7 EUR", "Total 8 EUR", "Total 9 EUR")
+    assert plain != body("For Bo", "For Bo", "")
+    assert body("One page") == 0 == read(making.paged_pdf([TEXT, TEXT])).body

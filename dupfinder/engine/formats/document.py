@@ -36,6 +36,8 @@ class Document(NamedTuple):
     edited: datetime.datetime | None = None
     extras: Extra = Extra.NONE
     members: tuple[Member, ...] = ()
+    author: str = ""  # who saved it last, or else who wrote it
+    body: int = 0  # a digest of its text without stamps, or 0
     format: int = 0  # its row in FORMATS, which its reader need not know
 
     @property

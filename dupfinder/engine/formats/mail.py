@@ -74,7 +74,8 @@ def document_of(message: Message) -> Document:
             # Most mail has its words twice, as plain text and as HTML.
             passages.append(labelled(f"Part: {part.get_content_type()}", text) if words else text)
             words.update(own)
-    return Document(joined(passages), sent_at(message), extras=extras, members=tuple(members))
+    sent, sender = sent_at(message), str(message.get("From", ""))
+    return Document(joined(passages), sent, extras=extras, members=tuple(members), author=sender)
 
 
 def seen_headers(message: Message) -> str:

@@ -1,4 +1,4 @@
-"""What an office document's packaging tells: its dates, its extras and its members."""
+"""What an office document's packaging tells: its dates and author, its extras and its members."""
 
 import re
 import zipfile
@@ -8,8 +8,10 @@ from xml.etree import ElementTree
 from ..outcomes import Extra
 from .containers import open_ole, open_zip
 from .document import Document, Member, date_from
+from .plain import decode
 
 _PROPERTY_PARTS = ("docProps/core.xml", "meta.xml")
+_AUTHORS = ("lastModifiedBy", "creator", "initial-creator")
 _PROPERTY_BYTES = 1 << 20
 _BLOCK = 1 << 20
 
@@ -22,6 +24,7 @@ _PARTS = {
 }
 _COMMENT_PARTS = re.compile(r"^(?:word|xl|ppt)/(?:comments/)?\w*[cC]omments?[\w-]*\.xml")
 _COMMENT = re.compile(rb"<(?:\w+:)?(?:comment|cm)[ >]")
+_RTF_BYTE = re.compile(rb"\\'([0-9a-fA-F]{2})")
 MEMBER_PARTS = re.compile(r"^\w+/embeddings/.")
 
 
@@ -67,6 +70,7 @@ def _of_zip(data: bytes) -> Document:
         return Document(
             created=date_from(found.get("created") or found.get("creation-date")),
             edited=date_from(found.get("modified") or found.get("date")),
+            author=next(filter(None, map(found.get, _AUTHORS)), ""),
             extras=extras,
             members=tuple(map(member, filter(MEMBER_PARTS.match, names))),
         )
@@ -81,7 +85,14 @@ def _of_ole(data: bytes) -> Document:
     created, edited = (
         one.replace(tzinfo=UTC) if one and one.year > 1601 else None for one in dates
     )
-    return Document(created=created, edited=edited, extras=extras_of(names))
+    author = _decoded(summary.last_saved_by or summary.author or b"", summary.codepage)
+    return Document(created=created, edited=edited, author=author, extras=extras_of(names))
+
+
+def _decoded(name: bytes | str, code_page: int | str | None) -> str:
+    # A summary's code page is a signed 16-bit number.
+    encoding = f"cp{int(code_page or 1252) & 0xFFFF}"
+    return name if isinstance(name, str) else decode(name, declared=encoding)
 
 
 def _of_rtf(data: bytes) -> Document:
@@ -89,7 +100,16 @@ def _of_rtf(data: bytes) -> Document:
         found = re.search(rb"\\%b\\yr(\d+)\\mo(\d+)\\dy(\d+)\\hr(\d+)\\min(\d+)" % word, data)
         return "{:04}-{:02}-{:02}T{:02}:{:02}".format(*map(int, found.groups())) if found else ""
 
-    document = Document(created=date_from(stamp(b"creatim")), edited=date_from(stamp(b"revtim")))
+    def person(word: bytes) -> str:
+        found = re.search(rb"\{\\%b ([^{}]{1,500})\}" % word, data)
+        name = _RTF_BYTE.sub(
+            lambda byte: bytes.fromhex(byte[1].decode()), found[1] if found else b""
+        )
+        page = re.search(rb"\\ansicpg(\d{1,5})", data[:_BLOCK])
+        return _decoded(re.sub(rb"\\[a-z]+-?\d* ?", b"", name), page[1].decode() if page else None)
+
+    created, edited = date_from(stamp(b"creatim")), date_from(stamp(b"revtim"))
+    document = Document("", created, edited, author=person(b"operator") or person(b"author"))
     for extra, group in ((Extra.PICTURES, rb"{\pict"), (Extra.COMMENTS, rb"{\*\annotation")):
         if group in data:
             document = document._replace(extras=document.extras | extra)

@@ -12,6 +12,7 @@ from .document import Document, Member, date_from
 from .labels import joined
 from .pdf_notes import additions
 from .pdf_words import page_text, with_hyphens
+from .stamps import body_digest
 
 # A page with fewer words than this over a picture of half its area is a scan with a stamp on it.
 _FEW_WORDS = 30
@@ -27,7 +28,7 @@ def read(data: bytes) -> Document:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise NoText(Status.PROTECTED) from None
         raise
-    pages, added, scans, extras = [], [], 0, Extra.NONE
+    pages, added, with_notes, scans, extras = [], [], [], 0, Extra.NONE
     with document:
         described = _described(document, data)
         document.init_forms()
@@ -36,6 +37,7 @@ def read(data: bytes) -> Document:
             scans += len(text) < 6 * _FEW_WORDS and _is_picture(page)
             texts, is_marked = additions(page, number, document.formenv)
             added += texts
+            with_notes.append("\n".join([text, *texts]))
             extras |= Extra.COMMENTS if is_marked else Extra.NONE
             page.close()
     if 2 * scans >= len(pages):
@@ -44,7 +46,9 @@ def read(data: bytes) -> Document:
         if scans > 1 or sum(map(len, lines)) < 60 * _FEW_WORDS:
             raise NoText(Status.NO_TEXT)
     text = joined([with_hyphens("\n\n".join(pages)), *added])
-    return described._replace(text=text, extras=described.extras | extras)
+    return described._replace(
+        text=text, extras=described.extras | extras, body=body_digest(with_notes)
+    )
 
 
 def _described(document: Any, data: bytes) -> Document:
@@ -63,17 +67,22 @@ def _described(document: Any, data: bytes) -> Document:
     return Document(
         created=_date(document, "CreationDate"),
         edited=_date(document, "ModDate"),
+        author=_property(document, "Author"),
         extras=Extra(sum(extra for extra, is_held in holds.items() if is_held)),
         members=tuple(members),
     )
 
 
+def _property(document: Any, key: str) -> str:
+    try:
+        return str(document.get_metadata_value(key))
+    except UnicodeError:
+        return ""
+
+
 def _date(document: Any, key: str) -> datetime.datetime | None:
     """From the form D:20260503140000+02'00'."""
-    try:
-        text = document.get_metadata_value(key).removeprefix("D:").replace("'", "")
-    except UnicodeError:
-        return None
+    text = _property(document, key).removeprefix("D:").replace("'", "")
     day, time = text[:8], text[8:].replace("Z0000", "Z")
     return date_from(f"{day}T{time}" if time else day)
 

@@ -15,7 +15,7 @@ _SAMPLE_BYTES = 1024
 
 # Raise this whenever the same bytes could give another document or sketch. It keys the cache, as
 # do the versions of these libraries.
-READERS_VERSION = 3
+READERS_VERSION = 4
 PARSERS = (
     *("beautifulsoup4", "chardet", "firecrawl-anydoc", "office-oxide", "olefile", "pypdfium2"),
     *("msoffcrypto-tool", "pypdf", "python-calamine", "python-oxmsg", "selectolax"),

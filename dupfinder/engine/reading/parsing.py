@@ -94,7 +94,7 @@ def _read[Outcome](
 def _describe(content: np.void, document: Document) -> None:
     content["created"], content["edited"] = _seconds(document.created), _seconds(document.edited)
     content["extras"], content["members"] = document.extras, min(len(document.members), 0xFFFF)
-    content["format"] = document.format
+    content["format"], content["body"] = document.format, document.body
 
 
 def _seconds(moment: datetime.datetime | None) -> float:
