@@ -43,7 +43,7 @@ from .pairs import FIRST_SHIFT, LOOSENESS_SHIFT, SECOND_SHIFT, TEXT_MASK, Pairs
 
 # Stragglers are few if the smaller group has this many members for each.
 _MEMBERS_FOR_A_STRAGGLER = 4
-_PAIRS_AT_ONCE = 1 << 13
+_PAIRS_AT_ONCE, _REMEMBERED_TRIES = 1 << 13, 1 << 14
 
 
 def find_centres(
@@ -56,13 +56,21 @@ def find_centres(
     arguments = *families, *pairs.measures, *rule, refused, groups, knots, centres
     sizes = np.diff(families.pair_bounds)
     work = batches(np.arange(len(sizes)), sizes, _PAIRS_AT_ONCE)
-    list(in_parallel(lambda some: _gather(some, *arguments), work, cores(), Progress()))
+    list(
+        in_parallel(
+            lambda some: _gather(some, np.zeros(_REMEMBERED_TRIES, u64), *arguments),
+            work,
+            cores(),
+            Progress(),
+        )
+    )
     return centres
 
 
 @kernel
 def _gather(
     families: I64,
+    tried: U64,
     all_pairs: U64,
     pair_bounds: I64,
     all_members: I64,
@@ -89,15 +97,15 @@ def _gather(
             stop += 1
         pairs, refused = all_pairs[start:stop], all_refused[start:stop]
         _isolate_all(groups, members)
-        count = _join(pairs, refused, texts, rank, groups)
+        count = _join(tried, pairs, refused, texts, rank, groups)
         if count:
             # Centres have moved since, so the refused pairs get a second turn.
-            count = _join(refused[:count], refused, texts, rank, groups)
+            count = _join(tried, refused[:count], refused, texts, rank, groups)
             _isolate_all(knots, members)
-            if _join_without_stragglers(pairs, refused[:count], texts, groups, knots):
-                count = _join(pairs, refused, texts, rank, groups)
+            if _join_without_stragglers(tried, pairs, refused[:count], texts, groups, knots):
+                count = _join(tried, pairs, refused, texts, rank, groups)
             _isolate_all(knots, members)
-            _place_the_lone(pairs, refused[:count], texts, copies, groups, knots)
+            _place_the_lone(tried, pairs, refused[:count], texts, copies, groups, knots)
         for text in members:
             if groups[text, CLUSTER] == text and groups[text, SIZE] > 1:
                 recentre(groups, texts, rank, text)
@@ -106,7 +114,7 @@ def _gather(
 
 
 @helper
-def _join(pairs: U64, refused: U64, texts: Any, rank: I64, groups: I32Rows) -> int:
+def _join(tried: U64, pairs: U64, refused: U64, texts: Any, rank: I64, groups: I32Rows) -> int:
     """Join the groups of each pair. Returns how many pairs it has put in `refused`."""
     count = 0
     for at in range(len(pairs)):
@@ -114,7 +122,7 @@ def _join(pairs: U64, refused: U64, texts: Any, rank: I64, groups: I32Rows) -> i
         a, b = larger_first(groups, x, y)
         if a == b:
             continue
-        size, centre = groups[a, SIZE], common_centre(groups, texts, x, y)
+        size, centre = groups[a, SIZE], common_centre(groups, tried, texts, x, y)
         if centre < 0:
             refused[count] = pairs[at]
             count += 1
@@ -129,7 +137,7 @@ def _join(pairs: U64, refused: U64, texts: Any, rank: I64, groups: I32Rows) -> i
 
 @helper
 def _join_without_stragglers(
-    pairs: U64, refused: U64, texts: Any, groups: I32Rows, knots: I32Rows
+    tried: U64, pairs: U64, refused: U64, texts: Any, groups: I32Rows, knots: I32Rows
 ) -> bool:
     """Returns whether any groups have joined."""
     tied, has_joined = 0, False
@@ -141,8 +149,7 @@ def _join_without_stragglers(
             continue
         tied = _tie(pairs, tied, refused[at], groups, knots)
         for centre in (np.int64(groups[a, CENTRE]), np.int64(groups[b, CENTRE]), x, y):
-            other = a + b - groups[centre, CLUSTER]
-            if not is_new_try(knots, centre, other, size):
+            if not is_new_try(tried, centre, a + b, size + THOROUGH):
                 continue
             if _may_have_few(groups, texts, centre, a, b) and _has_few_stragglers(
                 groups, knots, texts, centre, a, b
@@ -203,7 +210,7 @@ def _leave_out_stragglers(groups: I32Rows, knots: I32Rows, centre: Any, group: A
 
 @helper
 def _place_the_lone(
-    pairs: U64, refused: U64, texts: Any, copies: I64, groups: I32Rows, knots: I32Rows
+    tried: U64, pairs: U64, refused: U64, texts: Any, copies: I64, groups: I32Rows, knots: I32Rows
 ) -> None:
     tied = 0
     for at in range(len(refused)):
@@ -213,7 +220,7 @@ def _place_the_lone(
         if not is_alone or not are_a_match(texts, x, y):
             continue
         # Another lone text may have made a new group of its match.
-        centre = common_centre(groups, texts, x, y)
+        centre = common_centre(groups, tried, texts, x, y)
         if centre >= 0:
             absorb(groups, group, lone)
             groups[group, CENTRE] = centre

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.bits import hamming, u64
-from ..runtime.kernels import I64, I32Rows, helper
+from ..runtime.bits import hamming, mix, u64
+from ..runtime.kernels import I64, U64, I32Rows, helper, inlined
 from .closeness import are_a_match, by_distance_alone
 
-COLUMNS = 8
-CLUSTER, NEXT, SIZE, CENTRE, _LAST, _FARTHEST, _TRIED_FOR, _TRIED_AT_SIZE = range(COLUMNS)
+COLUMNS = 6
+CLUSTER, NEXT, SIZE, CENTRE, _LAST, _FARTHEST = range(COLUMNS)
 
 # Up to this size every member of a union is tried as its centre, and up to the next some are.
 EXHAUSTIVE, THOROUGH = 64, 1024
@@ -25,8 +25,7 @@ _RANK_BITS = 44
 def isolate(clusters: I32Rows, text: Any) -> None:
     for column in (CLUSTER, CENTRE, _LAST, _FARTHEST):
         clusters[text, column] = text
-    clusters[text, NEXT] = clusters[text, _TRIED_FOR] = -1
-    clusters[text, SIZE] = 1
+    clusters[text, NEXT], clusters[text, SIZE] = -1, 1
 
 
 @helper
@@ -47,30 +46,40 @@ def larger_first(clusters: I32Rows, x: Any, y: Any) -> tuple[Any, Any]:
 
 
 @helper
-def is_new_try(clusters: I32Rows, text: Any, other: Any, size: Any) -> bool:
-    """Many pairs join the same two clusters. Notes a try for a union of this size with `other`."""
-    is_new = clusters[text, _TRIED_FOR] != other or clusters[text, _TRIED_AT_SIZE] != size
-    clusters[text, _TRIED_FOR], clusters[text, _TRIED_AT_SIZE] = other, size
+def is_new_try(tried: U64, first: Any, second: Any, size: Any) -> bool:
+    """Many pairs join the same two clusters, so the latest tries are noted in a hash table."""
+    key = mix(mix(mix(u64(first)) + u64(second)) + u64(size))
+    place = key & u64(len(tried) - 1)
+    is_new, tried[place] = tried[place] != key, key
     return bool(is_new)
 
 
 @helper
 def covers(clusters: I32Rows, texts: Any, centre: Any, a: Any, b: Any) -> bool:
     """Whether a text matches every member of two clusters, which may be the same one."""
-    for test in (by_distance_alone(texts), texts):
-        # The member that was too far last time is likely to be so again.
-        for cluster in (a, b):
-            if not are_a_match(test, centre, np.int64(clusters[cluster, _FARTHEST])):
-                return False
-        for cluster in (b, a):
-            member = cluster
-            while member >= 0:
-                if not are_a_match(test, centre, member):
-                    clusters[cluster, _FARTHEST] = member
-                    return False
-                member = clusters[member, NEXT]
-            if a == b:
-                break
+    quick = by_distance_alone(texts)
+    if not are_a_match(quick, centre, np.int64(clusters[a, _FARTHEST])):
+        return False
+    for test in (quick, texts):
+        if not _matches_all(clusters, test, centre, b):
+            return False
+        if a != b and not _matches_all(clusters, test, centre, a):
+            return False
+    return True
+
+
+@inlined
+def _matches_all(clusters: I32Rows, texts: Any, centre: Any, cluster: Any) -> bool:
+    # The member that was too far last time is likely to be so again, so it comes first.
+    member, following = np.int64(clusters[cluster, _FARTHEST]), cluster
+    if clusters[cluster, SIZE] == 1:
+        following = -1
+    while member >= 0:
+        if member != centre and not are_a_match(texts, centre, member):
+            clusters[cluster, _FARTHEST] = member
+            return False
+        member = following
+        following = np.int64(clusters[member, NEXT]) if member >= 0 else -1
     return True
 
 
@@ -86,28 +95,29 @@ def any_centre(clusters: I32Rows, texts: Any, a: Any, b: Any) -> Any:
     return -1
 
 
-@helper
-def common_centre(clusters: I32Rows, texts: Any, x: Any, y: Any) -> Any:
+@inlined
+def common_centre(clusters: I32Rows, tried: U64, texts: Any, x: Any, y: Any) -> Any:
     """A centre for the clusters of two texts, or -1."""
     a, b = larger_first(clusters, x, y)
-    for own, other in ((a, b), (b, a)):
-        if covers(clusters, texts, np.int64(clusters[own, CENTRE]), other, other):
-            return np.int64(clusters[own, CENTRE])
     size = clusters[a, SIZE] + clusters[b, SIZE]
-    if size <= EXHAUSTIVE:
-        return any_centre(clusters, texts, a, b) if is_new_try(clusters, b, a, size) else -1
-    # These two lie between the clusters.
-    for end, other in ((x, clusters[y, CLUSTER]), (y, clusters[x, CLUSTER])):
-        is_worth_a_try = size <= THOROUGH and is_new_try(clusters, end, other, size)
-        if is_worth_a_try and covers(clusters, texts, end, a, b):
-            return end
+    if is_new_try(tried, a, b, size):
+        for own, other in ((a, b), (b, a)):
+            if covers(clusters, texts, np.int64(clusters[own, CENTRE]), other, other):
+                return np.int64(clusters[own, CENTRE])
+        if size <= EXHAUSTIVE:
+            return any_centre(clusters, texts, a, b)
+    if EXHAUSTIVE < size <= THOROUGH:
+        # These two lie between the clusters.
+        for end in (x, y):
+            if is_new_try(tried, end, a + b, -size) and covers(clusters, texts, end, a, b):
+                return end
     return -1
 
 
 @helper
 def recentre(clusters: I32Rows, texts: Any, rank: I64, cluster: Any) -> None:
     """Of the members that can be the centre, take the closest to a sample of the others."""
-    prints, best, member = texts[0], 1 << 62, cluster
+    prints, known, best, member = texts[0], clusters[cluster, CENTRE], 1 << 62, cluster
     while member >= 0:
         spread, other, sampled = 0, cluster, 0
         while other >= 0 and sampled < _SAMPLE:
@@ -117,6 +127,6 @@ def recentre(clusters: I32Rows, texts: Any, rank: I64, cluster: Any) -> None:
                 sampled += 1
             other = clusters[other, NEXT]
         score = (spread << _RANK_BITS) - rank[member]
-        if score < best and covers(clusters, texts, member, cluster, cluster):
+        if score < best and (member == known or covers(clusters, texts, member, cluster, cluster)):
             best, clusters[cluster, CENTRE] = score, member
         member = clusters[member, NEXT]
