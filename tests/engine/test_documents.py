@@ -92,9 +92,7 @@ def test_broken_properties_do_not_cost_the_text(read, data):
     [
         making.docx(
             TEXT,
-            extra={
-                "docProps/core.xml": "<p><creator>A</creator><lastModifiedBy>Zoë</lastModifiedBy></p>"
-            },
+            extra={"docProps/core.xml": "<p><lastModifiedBy>Zoë</lastModifiedBy></p>"},
         ),
         making.pdf(TEXT, info=b"/Author (Zo\xeb)"),
         making.rtf(r"\ansicpg1252{\info{\author Zo\'eb}}" + TEXT),

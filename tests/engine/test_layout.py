@@ -56,6 +56,35 @@ def test_marks_are_no_part_of_a_title(name):
     assert read_name(name).title == "lease"
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_letter_case_changes_nothing(seed):
+    rng = random.Random(seed)
+    words = [
+        "lease",
+        "v",
+        "2",
+        "rev",
+        "b",
+        "copy",
+        "of",
+        "old",
+        "new",
+        "final",
+        "draft",
+        "bak",
+        "conflict",
+        "desktop",
+        "4k7tq2b",
+        "clean",
+    ]
+    for _ in range(3000):
+        parts = [
+            word + rng.choice(["_", "-", ""]) for word in rng.choices(words, k=rng.randint(1, 3))
+        ]
+        name = f"{''.join(parts)}.{rng.choice(['txt', 'bak', 'old', 'v'])}"
+        assert read_name(name) == read_name(name.upper()), name
+
+
 def test_parties_numbers_and_innocent_words_are():
     names = [
         *("lease", "lease 2", "lease_3", "lease Acme", "lease - Bolt", "lease 2024-03-05"),

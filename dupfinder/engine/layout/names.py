@@ -5,9 +5,8 @@ import re
 import unicodedata
 from collections.abc import Container
 from enum import IntEnum
+from itertools import accumulate
 from typing import NamedTuple
-
-from ..sketch.writing_systems import UNSPACED
 
 
 class Stage(IntEnum):
@@ -39,15 +38,16 @@ _STAGES = {
     Stage.FINAL: "finale?|endgültig|definitiv[oa]?|définitif|最终版?|最終版?|최종",
     Stage.SIGNED: "signed|executed|unterschrieben|signé|firmado",
 }
+_VERSION = "v|ver|version|versión|rev|revision"
 _COPY = (
     "cop(?:y|ie|ia)|cópia|kopi[aeo]?|копия|копія|副本|コピー|복사본|사본|duplicate|backup|bak|orig"
 )
 
 # A word ends where its letters do. In a script without spaces it can end anywhere.
-_LETTER = rf"[^\W\d_{UNSPACED}]"
+_LETTER = "[a-z\u00c0-\u0dff\u1e00-\u1fff]"  # from Latin to Sinhala, case-folded
 _EDGE = rf"(?!(?<={_LETTER}){_LETTER})"
 _VERSION_MARK = re.compile(
-    rf"{_EDGE}(?:(?:v|ver|version|versión|rev|revision) ?(?P<number>\d{{1,3}}(?:\.\d{{1,3}})*+)"
+    rf"{_EDGE}(?:(?:{_VERSION}) ?(?P<number>\d{{1,3}}(?:\.\d{{1,3}})*+)"
     rf"(?![\d.])|rev (?P<letter>[a-z]){_EDGE}|(?:"
     + "|".join(f"(?P<{stage.name}>{words})" for stage, words in _STAGES.items())
     + rf"){_EDGE}(?: ?(?P<count>\d\d?)$)?)"
@@ -66,13 +66,22 @@ _EXTENSION = re.compile(r"(?<=.)\.(?!v?\d+$)\w{1,8}$")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Signs that can tell two names apart stay, as in "C++" and "C#".
 _PUNCTUATION = re.compile(r"(?:[\s_,;:()\[\]{}~\-–—]|(?<!\d)\.|\.(?!\d))+")
-_WORD_EDGE = re.compile(rf"(?<!{_LETTER})(?<!\d)|(?!{_LETTER})(?!\d)|(?<=\d)(?!\d)|(?<!\d)(?=\d)")
+_TOKEN = re.compile(rf"{_LETTER}+|\d+|.", re.DOTALL)
+_PLAIN = re.compile(r"([a-z0-9_-]+)\.[a-z]{1,8}")
+_LETTERS = re.compile("[a-z]+")
+_may_be_a_mark = functools.lru_cache(maxsize=1 << 15)(
+    re.compile("|".join([*_STAGES.values(), _COPY, _VERSION, "conflict|desktop|laptop"])).fullmatch
+)
 
 _PLACES, _BASE = 3, 1000  # of a version number, such as 2.10.1
 
 
 @functools.lru_cache(maxsize=1 << 17)
 def read_name(name: str, has_extension: bool = True) -> Name:
+    # Most names have no word that can be a mark, and that is quickly seen.
+    plain = _PLAIN.fullmatch(name) if has_extension else None
+    if plain and not any(map(_may_be_a_mark, _LETTERS.findall(name))):
+        return Name(plain[1].replace("_", "").replace("-", ""))
     text, is_backup = _BACKUP_ENDING.subn("", name)
     text = _EXTENSION.sub("", text) if has_extension else text
     text = unicodedata.normalize("NFKC", text if text.islower() else _HUMP.sub(" ", text))
@@ -129,5 +138,5 @@ def stem_of(name: str) -> str:
 
 def affixes(stem: str, others: Container[str]) -> int:
     """Of how many of the other stems this is one with words added before or after it."""
-    edges = [edge.start() for edge in _WORD_EDGE.finditer(stem)][1:-1]
+    edges = accumulate(map(len, _TOKEN.findall(stem)[:-1]))
     return sum((stem[:edge] in others) + (stem[edge:] in others) for edge in edges)

@@ -28,6 +28,7 @@ class Kind(Enum):
 
 
 _EMPTIED = "cache|trash|recycle|snapshot|versions|te?mp"
+_BACKUP = "(?<![a-z])(?:back-?ups?|bak|sicherung|sauvegarde)(?![a-z])|备份|バックアップ"
 _NAMES = {
     # Programs set their folders apart with a sign, whatever they call them.
     Kind.EMPTIED: rf"[.#@$~].*(?:{_EMPTIED}).*|(?:{_EMPTIED})s?|temporary.*|recycle.bin|recycler"
@@ -35,8 +36,7 @@ _NAMES = {
     Kind.INBOX: r"downloads?(?: ?\(?\d+\)?)?|mail downloads|téléchargements|descargas|scaricati"
     "|загрузки|下载|ダウンロード|다운로드",
     Kind.HIDDEN: r"\..*",
-    Kind.BACKUP: r".*(?<![a-z])(?:back-?ups?|bak|sicherung|sauvegarde)(?![a-z]).*"
-    "|.*(?:备份|バックアップ).*|old|copies|duplicates",
+    Kind.BACKUP: f".*(?:{_BACKUP}).*|copies|duplicates",
     Kind.VERSIONS: r"(?:old |older |previous )?(?:drafts|versions|revisions)|archived?|current|sent"
     "|received|exports?|pdfs?",
     Kind.GENERAL: "(?:my )?(?:documents|pictures|music|videos)|desktop|movies|dropbox|onedrive",
@@ -68,6 +68,11 @@ class Places:
         return self.tree.inherited(np.array([_PASSING.get(kind, 0) for kind in self.kinds]))
 
     @functools.cached_property
+    def emptied(self) -> Array:
+        """In how many folders it lies that a program empties."""
+        return self.passing // _PASSING[Kind.EMPTIED]
+
+    @functools.cached_property
     def backups(self) -> Array:
         """In how many backups it lies."""
         return self.tree.inherited(np.array([int(kind == Kind.BACKUP) for kind in self.kinds]))
@@ -89,9 +94,7 @@ class Places:
         is_scanned = [False]
         for folder, parent in enumerate(tree.parents.tolist()[1:], TOP + 1):
             is_scanned.append(is_scanned[parent] or folder in roots)
-            title = read_name(tree.names[folder], False).title
-            if not is_scanned[folder] or self.kinds[folder] != Kind.OWN:
-                title = ""
+            title = _subject_of(tree.names[folder], self.kinds[folder]) if is_scanned[-1] else ""
             subjects.append((*subjects[parent], title) if title else subjects[parent])
         return subjects
 
@@ -100,7 +103,18 @@ class Places:
 def _kind_of(name: str) -> Kind:
     if found := _kind.fullmatch(unicodedata.normalize("NFC", name).casefold()):
         return Kind[str(found.lastgroup)]
+    if read_name(name, False).is_copy:
+        return Kind.BACKUP
     return Kind.OWN if name else Kind.GENERAL
+
+
+def _subject_of(name: str, kind: Kind) -> str:
+    if kind == Kind.BACKUP:
+        # "Acme backup" is about Acme, and "Backup 2019" about nothing.
+        name = re.sub(rf"(?:{_BACKUP})(?: of\b)?", " ", name.casefold())
+        rest = _kind_of(re.sub(r"[\W\d_]+", " ", name).strip())
+        kind = Kind.OWN if rest == Kind.BACKUP else rest
+    return read_name(name, False).title if kind == Kind.OWN else ""
 
 
 def _folders_of_the_system() -> dict[str, Kind]:

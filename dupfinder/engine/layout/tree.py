@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, varies
 from ..indexes import Column, FileId, FolderId, FolderIds
 from ..paths import below
 
@@ -26,6 +26,7 @@ class Tree:
     starts: Array  # of the files below it
     stops: Array
     of_file: Column[FileId, FolderId]
+    file_names: list[str]
 
     @classmethod
     def of(cls, files: list[str]) -> Self:
@@ -46,6 +47,7 @@ class Tree:
             np.fromiter(map(bisect_left, repeat(files), paths), np.int64),
             np.array([len(files), *map(bisect_left, repeat(files), ends)]),
             Column(np.fromiter(map(numbers.__getitem__, own), np.int64, len(own))),
+            list(map(str.removeprefix, files, own, strict=True)),
         )
 
     def __len__(self) -> int:
@@ -57,6 +59,13 @@ class Tree:
     def find(self, path: str) -> FolderId | None:
         at = bisect_left(self.paths, prefix := os.path.join(path, ""))
         return FolderId(at) if at < len(self) and self.paths[at] == prefix else None
+
+    def names_of(self, files: Array) -> list[str]:
+        return list(map(self.file_names.__getitem__, files.tolist()))
+
+    def names_vary(self, files: Array, sets: Array) -> Array:
+        """For each of the files, whether its set has more than one name."""
+        return varies(sets, np.fromiter(map(hash, self.names_of(files)), np.int64, len(files)))
 
     def totals(self, values: Array) -> Array:
         """For each folder, the sum of a value over all the files below it."""

@@ -66,6 +66,16 @@ _PAGE_EXTENSIONS = ("html", "htm", "xhtml")
 
 _MARKERS = [(kind, set(one.split("+"))) for kind, all in _HOLDS.items() for one in all.split()]
 _MARKING = {name for _, names in _MARKERS for name in names}
+_MARKING_EXTENSIONS = [name.removeprefix("*.") for name in _MARKING if name.startswith("*.")]
+_TELLING = {
+    f".{extension}"
+    for extension in (
+        *_MARKING_EXTENSIONS,
+        *_PAGE_EXTENSIONS,
+        *_SIDECARS.split(),
+        *_FULLY_NAMED_SIDECARS.split(),
+    )
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +90,7 @@ class Units:
 
 
 def find_units(paths: list[str], places: Places) -> Units:
-    tree, entries = places.tree, _Entries(paths, places)
+    tree, entries = places.tree, _Entries(places)
     units: list[Unit] = []
     of_file = np.full(len(paths), NO_UNIT, np.int32)
 
@@ -106,10 +116,13 @@ def find_units(paths: list[str], places: Places) -> Units:
 class _Entries:
     """The names in each folder, in lower case."""
 
-    def __init__(self, paths: list[str], places: Places) -> None:
+    def __init__(self, places: Places) -> None:
         self._places, self._tree = places, places.tree
-        self._names = [path[path.rfind(os.sep) + 1 :].lower() for path in paths]
-        self._extensions = [name.rpartition(".")[2] if "." in name else "" for name in self._names]
+        self._names = list(map(str.lower, self._tree.file_names))
+        self._by_extension: dict[str, list[FileId]] = {}
+        extensions = [name[name.rfind(".") :] for name in self._names]
+        for file in compress(range(len(extensions)), map(_TELLING.__contains__, extensions)):
+            self._by_extension.setdefault(extensions[file][1:], []).append(FileId(file))
         self._folders = self._tree.of_file.tolist()
 
     def marked_folders(self) -> dict[FolderId, UnitKind]:
@@ -133,7 +146,7 @@ class _Entries:
 
     def _possible_markers(self) -> Iterator[tuple[FolderId, str]]:
         tree = self._tree
-        by_extension = self._with(*(name[2:] for name in _MARKING if name.startswith("*.")))
+        by_extension = self._with(*_MARKING_EXTENSIONS)
         by_name = compress(range(len(self._names)), map(_MARKING.__contains__, self._names))
         yield from ((self._folders[file], self._names[file]) for file in (*by_extension, *by_name))
         yield from zip(tree.parents.tolist(), map(str.lower, tree.names), strict=True)
@@ -181,8 +194,7 @@ class _Entries:
         return found
 
     def _with(self, *extensions: str) -> list[FileId]:
-        has_one = map(set(extensions).__contains__, self._extensions)
-        return list(map(FileId, compress(range(len(self._names)), has_one)))
+        return [file for one in extensions for file in self._by_extension.get(one, ())]
 
     def _stem(self, file: FileId) -> tuple[FolderId, str]:
         return self._folders[file], self._names[file].rpartition(".")[0]
