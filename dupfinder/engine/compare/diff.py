@@ -12,6 +12,7 @@ import numpy as np
 lazy from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
 from ..arrays import Array, bounds_of
+from ..formats.document import Document
 from ..formats.extract import read_document, text_parts
 from ..formats.labels import LABEL
 from ..formats.plain import decode
@@ -79,10 +80,14 @@ class Diff:
 
 def diff_files(left: str, right: str) -> Diff:
     """Raises NoText if either has none."""
-    documents = [read_document(path, None, Progress()) for path in (left, right)]
+    return diff_documents([read_document(path, None, Progress()) for path in (left, right)], left)
+
+
+def diff_documents(documents: list[Document], name: str) -> Diff:
+    """The name tells whether they are code."""
     texts, lines_before = _window(*map(text_parts, documents))
     is_one_format = documents[0].format == documents[1].format
-    return diff_texts(texts[0], texts[1], is_code(left), lines_before, is_one_format)
+    return diff_texts(texts[0], texts[1], is_code(name), lines_before, is_one_format)
 
 
 def prepare_diffs() -> None:
