@@ -13,12 +13,13 @@ from .ledger import select, transaction
 
 REMEMBERED_EDITS = 100
 
-_MARK = "path, digest, kept, kept_digest, loosest"
+_MARK = "path, digest, kept, kept_digest, loosest, rule, stays"
 
 
 class Action(StrEnum):
     MARK = "mark"
     UNMARK = "unmark"
+    KEEP = "keep"
     DECIDE = "decide"
     RECONSIDER = "reconsider"
     CLEAN_UP = "clean-up"
@@ -41,6 +42,8 @@ class Mark(NamedTuple):
     kept: str = ""
     kept_digest: str = ""
     loosest: int = 0  # a mark from format 1 names no file, and accepts any with this Match
+    rule: int = 0  # the Match of the bulk command that made it, or 0 if the user chose the file
+    stays: bool = False  # the opposite of a mark: the user has chosen to keep this one
 
 
 class Decided(NamedTuple):
@@ -76,8 +79,8 @@ class Edit:
 def marks() -> dict[str, Mark]:
     name = os.fsdecode
     return {
-        name(path): Mark(digest, name(kept), kept_digest, loosest)
-        for path, digest, kept, kept_digest, loosest in select(f"SELECT {_MARK} FROM marks")
+        name(path): Mark(digest, name(kept), *rest)
+        for path, digest, kept, *rest in select(f"SELECT {_MARK} FROM marks")
     }
 
 
@@ -109,14 +112,15 @@ def record(edit: Edit, author: str) -> None:
     with transaction() as db:
         entry = add_entry(db, edit.action, edit.files, author)
         db.executemany(
-            "INSERT INTO former_marks SELECT *, ? FROM marks WHERE path = ?",
+            f"INSERT INTO former_marks ({_MARK}, made_by, ended_by) "
+            f"SELECT {_MARK}, made_by, ? FROM marks WHERE path = ?",
             ((entry, path) for path, _ in marks),
         )
         db.executemany("DELETE FROM marks WHERE path = ?", ([at] for at, mark in marks if not mark))
         db.executemany(
-            "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)",
+            f"INSERT OR REPLACE INTO marks ({_MARK}, made_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (path, mark.digest, os.fsencode(mark.kept), mark.kept_digest, mark.loosest, entry)
+                (path, mark.digest, os.fsencode(mark.kept), *mark[2:], entry)
                 for path, mark in marks
                 if mark
             ),
@@ -137,8 +141,8 @@ def revert(entry: int) -> None:
     with transaction() as db:
         for statement in (
             "DELETE FROM marks WHERE made_by = ?",
-            f"INSERT OR REPLACE INTO marks SELECT {_MARK}, made_by FROM former_marks "
-            "WHERE ended_by = ?",
+            f"INSERT OR REPLACE INTO marks ({_MARK}, made_by) "
+            f"SELECT {_MARK}, made_by FROM former_marks WHERE ended_by = ?",
             "DELETE FROM former_marks WHERE ended_by = ?",
             "DELETE FROM decisions WHERE made_by = ?",
             "UPDATE decisions SET ended_by = NULL WHERE ended_by = ?",

@@ -9,7 +9,7 @@ import os
 import sqlite3
 from pathlib import Path
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _TABLES = """
     -- What the user did, in order. Other tables name the entry that made or ended a row.
@@ -44,6 +44,12 @@ _TABLES = """
     CREATE INDEX moves_by_cleanup ON moves (cleanup);
     CREATE INDEX moves_by_state ON moves (state, target)
 """
+_FROM_FORMAT_2 = """
+    ALTER TABLE marks ADD COLUMN rule INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE marks ADD COLUMN stays INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE former_marks ADD COLUMN rule INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE former_marks ADD COLUMN stays INTEGER NOT NULL DEFAULT 0
+"""
 
 
 def upgrade(db: sqlite3.Connection, version: int, path: Path) -> None:
@@ -52,14 +58,19 @@ def upgrade(db: sqlite3.Connection, version: int, path: Path) -> None:
         return
     if version == 1:
         _from_format_1(db, path.stat().st_mtime)
-    else:
+    elif not version:
         _create(db)
+    _run(db, _FROM_FORMAT_2)
     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def _create(db: sqlite3.Connection) -> None:
+    _run(db, _TABLES)
+
+
+def _run(db: sqlite3.Connection, statements: str) -> None:
     # Not executescript, which would commit first.
-    for statement in _TABLES.split(";"):
+    for statement in statements.split(";"):
         db.execute(statement)
 
 
