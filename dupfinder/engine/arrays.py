@@ -59,6 +59,38 @@ def repeated(keys: Array) -> Array:
     return np.asarray(sizes[classes] > 1)
 
 
+def varies(sets: Array, values: Array) -> Array:
+    """For each entry, whether its set has more than one value. Sets are numbered from 0."""
+    some = np.zeros(sets.max(initial=-1) + 1, values.dtype)
+    some[sets] = values
+    return any_in(sets, values != some[sets])
+
+
+def any_in(sets: Array, flags: Array) -> Array:
+    """For each entry, whether any of its set is flagged."""
+    return np.asarray(np.bincount(sets, flags)[sets] > 0)
+
+
+def most_in(sets: Array, values: Array) -> Array:
+    """For each entry, the highest value of its set."""
+    most = np.zeros(sets.max(initial=-1) + 1, values.dtype)
+    most[sets] = values
+    np.maximum.at(most, sets, values)
+    return most[sets]
+
+
+def best_in(sets: Array, keys: Iterable[Array]) -> Array:
+    """For each entry, the first of its set with the lowest keys. The weightiest key comes first."""
+    left = np.arange(len(sets))
+    for key in keys:
+        if (values := key[left]).any():
+            lower = -values.astype(np.float64 if values.dtype.kind == "f" else np.int64)
+            left = left[lower == most_in(sets[left], lower)]
+    best = np.zeros(sets.max(initial=-1) + 1, np.int64)
+    best[sets[left][::-1]] = left[::-1]
+    return best[sets]
+
+
 def run_starts(values: Array) -> Array:
     """Which values differ from the one before."""
     opens = np.ones(len(values), bool)

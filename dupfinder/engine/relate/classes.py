@@ -1,5 +1,6 @@
 """Which files are equal: in their bytes, or in their text."""
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,14 @@ class Classes:
     slots: Column[ClassId, Slot]
     texts: Array  # its sketch's summary
 
-    @property
+    @functools.cached_property
+    def ranks(self) -> Array:
+        """Of the texts that are as good a reference, that with the highest is taken."""
+        texts = slice(len(self.texts))
+        copies, earliness = self.copies[texts], MAX_FILES - 1 - self.lead[texts]
+        return sort_key((copies, 4), (self.texts["words"], 16), (earliness, FILE_BITS))
+
+    @functools.cached_property
     def comparable(self) -> FileIds:
         return FileIds(np.flatnonzero(self.of_file >= 0))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Array, classify
 from .kernels import U64Rows, helper
 
 u32 = np.uint32
@@ -36,6 +37,14 @@ def hamming(fingerprints: U64Rows, first: Any, second: Any) -> int:
     for word in range(fingerprints.shape[1]):
         distance += popcount(fingerprints[u64(first), word] ^ fingerprints[u64(second), word])
     return distance
+
+
+def sets_by(*columns: Array) -> Array:
+    """Number from 0 the entries that agree in all these columns of integers."""
+    keys = np.zeros(len(columns[0]), u64)
+    for column in columns:
+        keys = mix(keys + column.astype(u64) + u64(1))
+    return classify(keys)[0]
 
 
 def odd_constants(count: int, seed: int) -> Any:
