@@ -43,6 +43,13 @@ def write(folder, files):
     return [str(folder / name) for name in files]
 
 
+def write_in_order(folder, files):
+    """Each a day later than the one before."""
+    for day, path in enumerate(paths := write(folder, files), 19000):
+        os.utime(path, (day * 86400, day * 86400))
+    return paths
+
+
 def link(path, target):
     with contextlib.suppress(OSError):
         path.symlink_to(target, target.is_dir())

@@ -16,6 +16,7 @@ from dupfinder.engine import (
     clean_up,
     latest_standing,
     make_plan,
+    older_versions,
     system_trash,
     undo,
 )
@@ -76,8 +77,39 @@ class Desk:
         return self.look().marked()
 
     def suggestion(self):
-        group = self.view.group(0)
-        return self.name(self.view.path(group.keep)), group.why
+        keep = self.view.group(0).keep
+        return self.name(keep.path), *(reason.merit for reason in keep.reasons)
+
+    def advice(self):
+        rows = range(self.view.row_count)
+        return {self.name(self.view.path(row)): self.view.file(row).standing.advice for row in rows}
+
+    def spare(self):
+        """Each spare file, with the one that makes it so."""
+        files = (file for group in self.view.reported() for file in group)
+        return {self.name(file.path): self.name(file.kept) for file in files if file.spare}
+
+    def documents(self):
+        """Each document's versions, the oldest first. Files of one version are joined by " = "."""
+        found = {}
+        for file in (file for group in self.view.reported() for file in group):
+            versions = found.setdefault(file.document, {})
+            versions.setdefault(file.version, []).append(self.name(file.path))
+        return sorted(
+            [" = ".join(sorted(versions[at + 1])) for at in range(len(versions))]
+            for versions in found.values()
+        )
+
+    def keep(self, *names):
+        self.review.keep(self.view, self.rows(names))
+        return self.look().marked()
+
+    def mark_older(self, *names):
+        """Of the documents of these files, or of all."""
+        rows = self.rows(names) if names else np.arange(self.view.row_count)
+        older = [one.row for one in older_versions(self.view, rows)]
+        self.review.mark_older(self.view, np.array(older, np.int64))
+        return self.look().marked()
 
     def plan(self):
         return make_plan(self.view, self.review.marks)

@@ -20,7 +20,7 @@ TEXT = prose(1)
 @pytest.fixture
 def clean(root, tmp_path):
     write(root, dict.fromkeys(["a", "new/a", "old/a"], TEXT) | {"draft": edited(TEXT)})
-    for date, name in enumerate(["old/a", "a", "new/a"], 1):
+    for date, name in enumerate(["new/a", "a", "old/a"], 1):
         os.utime(root / name, (date, date))
     return lambda *options: run("clean", root, "--to", tmp_path / "out", *options)
 
@@ -54,10 +54,10 @@ def test_files_go_to_the_trash_and_the_window_can_undo_it(root, clean):
 @pytest.mark.parametrize(
     ("options", "left"),
     [
-        (["--keep", "oldest"], ["old/a"]),
+        (["--keep", "newest"], ["old/a"]),
         (["--keep", "shortest-path"], ["a"]),
         (["--prefer", "old"], ["old/a"]),
-        (["--protect", "old", "--keep", "newest"], ["old/a"]),
+        (["--protect", "old", "--keep", "oldest"], ["old/a"]),
         (["--protect", "old", "--protect", "new"], ["new/a", "old/a"]),
         (["--exclude", "old"], ["new/a", "old/a"]),
     ],
@@ -69,7 +69,7 @@ def test_what_stays(root, clean, monkeypatch, options, left):
 
 
 def test_scan_says_what_would_stay(root, clean):
-    assert f"{root / 'old/a'}  (keep)" in run("scan", root, "--keep", "oldest").stdout
+    assert f"{root / 'old/a'}  (keep)" in run("scan", root, "--keep", "newest").stdout
     assert f"{root / 'old/a'}  (protected)" in run("scan", root, "--protect", root / "old").stdout
 
 

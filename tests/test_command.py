@@ -35,7 +35,7 @@ def test_the_report(folder, tmp_path):
     done = run("scan", folder, "--csv", tmp_path / "out.csv")
     data = (tmp_path / "out.csv").read_bytes()
     header = b"group,role,match,distance,similarity,name,size,modified,digest,path,marked"
-    header += b",spare,kept,differs\r\n"
+    header += b",spare,kept,differs,document,version\r\n"
     assert (done.returncode, done.stdout, data.startswith(codecs.BOM_UTF8 + header)) == (
         0,
         "",
@@ -287,7 +287,7 @@ def test_spare_kept_and_differs(root, tmp_path):
     assert run("scan", root, "--csv", out).returncode == 0
     rows = rows_of(Path(out).read_text(encoding="utf-8"))
     kept = str(root / "a.docx")
-    assert {row["name"]: (row["match"], *list(row.values())[-3:]) for row in rows} == {
+    assert {row["name"]: (row["match"], *list(row.values())[-5:-2]) for row in rows} == {
         "a copy.docx": ("", "yes", kept, ""),
         "a.docx": ("identical", "no", "", ""),
         "b (1).docx": ("same-text", "yes", kept, ""),

@@ -1,6 +1,7 @@
 """`dupfinder scan`."""
 
 import argparse
+import functools
 import inspect
 import sys
 from collections.abc import Iterable
@@ -63,13 +64,14 @@ def scan(arguments: list[str]) -> int:
             for snapshot in engine.snapshots(job.library, progress, options.watch, states):
                 bar.close()
                 view = job.review.view(snapshot, job.viewpoint)
-                digest = engine.report_digest(view.groups, view.marked) if options.watch else 0
+                reported = functools.cache(view.reported)
+                digest = engine.report_digest(reported(), view.marked) if options.watch else 0
                 if digest != last:
                     if options.csv is None:
                         advises = options.protect or options.keep or options.prefer
                         terminal.print_groups(view, with_advice=bool(advises))
                     else:
-                        job.write_report(view.reported(), view.marked)
+                        job.write_report(reported(), view.marked)
                     terminal.print_summary(view, options.list_skipped, with_reasons=last is None)
                 last = digest
     except engine.Cancelled:

@@ -20,7 +20,7 @@ from ..engine import (
     printable,
     size_text,
 )
-lazy from ..engine import Outcome, View
+lazy from ..engine import BriefLine, Outcome, View, documents_text
 
 # Files with these outcomes are often many, and rarely a surprise.
 _ROUTINE = (Status.BINARY, Status.EXCLUDED, Status.LINK, Status.EMPTY)
@@ -98,15 +98,27 @@ def print_groups(view: View, with_advice: bool) -> None:
     for group, members in groupby(view.brief_lines(), lambda line: line.group):
         files = list(members)
         size = size_text(sum(file.size for file in files))
-        lines.append(f"\nGroup {group + 1}: {len(files):,} files, {size}")
-        keep = view.path(view.group(group).keep) if with_advice else None
+        documents = max(file.standing.document for file in files)
+        heading = f"\nGroup {group + 1}: {len(files):,} files, {size}"
+        lines.append(f"{heading}; {documents_text(documents)}" if documents > 1 else heading)
         for file in files:
             share = f"{file.similarity}%" if file.match else ""
-            advice = "  (keep)" if file.path == keep else ""
-            advice = "  (protected)" if with_advice and file.is_protected else advice
-            advice += f"  (differs: {'; '.join(file.differs)})" if file.differs else ""
-            lines.append(f"  {labels[file.match]:<14} {share:>4}  {printable(file.path)}{advice}")
+            notes = "".join(f"  ({note})" for note in _notes(file, documents, with_advice))
+            lines.append(f"  {labels[file.match]:<14} {share:>4}  {printable(file.path)}{notes}")
     write_text("".join(f"{line}\n" for line in lines).lstrip())
+
+
+def _notes(file: BriefLine, documents: int, with_advice: bool) -> Iterator[str]:
+    standing = file.standing
+    if standing.versions > 1:
+        of_document = f"document {standing.document}, " * (documents > 1)
+        yield f"{of_document}version {standing.version} of {standing.versions}"
+    if with_advice and file.is_protected:
+        yield "protected"
+    elif with_advice:
+        yield standing.advice[0].lower() + standing.advice[1:]
+    if file.differs:
+        yield f"differs: {'; '.join(file.differs)}"
 
 
 def print_summary(view: View, list_all: bool, with_reasons: bool) -> None:

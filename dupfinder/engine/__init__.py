@@ -14,6 +14,7 @@ lazy from .cleanup.undo import Whereabouts, files_of, latest_standing, standing_
 lazy from .compare.diff import MAX_DIFF_CHARACTERS, Diff, diff_files, prepare_diffs
 lazy from .compare.explain import Explanation, explain
 lazy from .compare.loss import Loss, loss_of
+lazy from .compare.revision import Revision, revision_of
 lazy from .errors import Cancelled, DupfinderError, SettingsError
 lazy from .formats.extract import PARSE_SECONDS, read_text, result_of
 lazy from .indexes import FileId, GroupId, GroupIds, Row, Rows
@@ -26,12 +27,15 @@ lazy from .relate.groups import Groups, Member, make_groups, new_duplicates
 lazy from .relate.proofs import UNCHECKED
 lazy from .relate.relations import Relation
 lazy from .relate.snapshot import Snapshot
+lazy from .review.advice import Verdict, advised
 lazy from .review.arrange import Arrangement, SortKey
-lazy from .review.keep import Merit, advised
+lazy from .review.bulk import OlderVersion, older_versions
+lazy from .review.lines import BriefLine, FileLine, Standing, documents_text
 lazy from .review.planning import make_plan, plan_for_spare
+lazy from .review.ranking import Merit
 lazy from .review.report import SEPARATORS, ReportFile, report_digest, save_report, write_report
 lazy from .review.review import Review
-lazy from .review.view import BriefLine, FileLine, View, Viewpoint
+lazy from .review.view import View, Viewpoint
 lazy from .runtime.progress import Progress, Stage, Step
 lazy from .runtime.workers import WORKER_FLAG, Worker, serve
 lazy from .session import snapshots
@@ -105,6 +109,7 @@ __all__ = [
     "Merit",
     "Move",
     "NoText",
+    "OlderVersion",
     "Outcome",
     "Place",
     "Plan",
@@ -114,6 +119,7 @@ __all__ = [
     "Removal",
     "ReportFile",
     "Review",
+    "Revision",
     "Row",
     "Rows",
     "ScanSettings",
@@ -121,8 +127,10 @@ __all__ = [
     "Snapshot",
     "SortKey",
     "Stage",
+    "Standing",
     "Status",
     "Step",
+    "Verdict",
     "View",
     "Viewpoint",
     "Whereabouts",
@@ -133,6 +141,7 @@ __all__ = [
     "cleanups",
     "clear_cache",
     "diff_files",
+    "documents_text",
     "explain",
     "files_of",
     "is_within",
@@ -145,6 +154,7 @@ __all__ = [
     "make_groups",
     "make_plan",
     "new_duplicates",
+    "older_versions",
     "parse_word_weights",
     "plan_for_spare",
     "prepare_diffs",
@@ -157,6 +167,7 @@ __all__ = [
     "report_digest",
     "resolve_folders",
     "result_of",
+    "revision_of",
     "save_preferences",
     "save_report",
     "serve",

@@ -25,6 +25,7 @@ from .app.reviewer import Reviewer
 from .app.scanner import Scanner
 from .controllers.cleaner import Cleaner
 from .controllers.commands import Commands
+from .controllers.marker import Marker
 from .controllers.notifier import Notifier
 from .controllers.undoer import Undoer
 from .diff.view import DiffView, Pair
@@ -60,6 +61,7 @@ class MainWindow(QMainWindow):
         self.threshold, self.notice = ThresholdBar(config, reviewer), Notice(config, acts)
         self.scan_strip, self.messages = ActivityStrip(), ActivityStrip()
         self.commands = Commands(self, config, reviewer, self.tree, self.messages)
+        self.marker = Marker(self, reviewer, self.tree, self.messages)
         self.undoer = Undoer(acts.undo, reviewer, self.cleaner, self.messages)
         self.welcome = Welcome(self.commands.choose_folder)
         self.filter = QLineEdit(placeholderText=self.tr("Filter by name or folder"))
@@ -116,6 +118,7 @@ class MainWindow(QMainWindow):
         for name, part in self._remembered().items():
             if name in saved:
                 part.restoreState(saved[name])
+        self.tree.place_advice()
 
     def _remembered(self) -> dict[str, QSplitter | QHeaderView]:
         return {"sidebar": self._body, "diff": self._review, "columns": self.tree.header()}
@@ -133,10 +136,12 @@ class MainWindow(QMainWindow):
             acts.settings: commands.settings,
             acts.quit: self.close,
             acts.toggle_mark: tree.toggle_marks,
-            acts.mark_identical: partial(commands.mark, Match.IDENTICAL),
-            acts.mark: partial(commands.mark, Match.SAME_TEXT),
-            acts.mark_spare: partial(commands.mark, Match.SAME_TEXT),
-            acts.mark_similar: commands.mark_similar,
+            acts.mark_identical: partial(self.marker.mark_spare, Match.IDENTICAL),
+            acts.mark: partial(self.marker.mark_spare, Match.SAME_TEXT),
+            acts.mark_spare: partial(self.marker.mark_spare, Match.SAME_TEXT),
+            acts.mark_older: self.marker.mark_older,
+            acts.keep: self.marker.keep,
+            acts.versions: self.marker.show_versions,
             acts.unmark: self.reviewer.unmark_all,
             acts.dismiss: commands.set_apart,
             acts.decisions: commands.review_decisions,
@@ -218,8 +223,8 @@ class MainWindow(QMainWindow):
     def _compare(self) -> None:
         view, pair = self.reviewer.view, self.tree.pair()
         if view and pair:
-            left, right = (view.file(row).file for row in pair)
-            relation = view.relation(*pair)
+            left, right = map(view.snapshot.file, pair)
+            relation = view.snapshot.relation(*pair)
             match, differs = (relation.match, relation.differs) if relation else (None, ())
             is_same = bool(relation and relation.are_the_same)
             paths, digests = (left.path, right.path), (left.digest, right.digest)
@@ -235,7 +240,7 @@ class MainWindow(QMainWindow):
         grouped = bool(view and len(view.groups))
         picked = grouped and self.tree.selectionModel().hasSelection()
         marked = bool(view and view.shows_marks)
-        rules = acts.mark, acts.mark_identical, acts.mark_spare, acts.mark_similar
+        rules = acts.mark, acts.mark_identical, acts.mark_spare
         for possible, actions in (
             (bool(now.folders) and not scanning and idle, [acts.scan]),
             (self.scanner.busy, [acts.stop]),
@@ -243,8 +248,9 @@ class MainWindow(QMainWindow):
             (bool(view), [acts.skipped, acts.export, acts.filter, acts.clear_filters]),
             (grouped, [acts.next_group, acts.previous_group, acts.expand, acts.collapse]),
             (grouped and idle, rules),
-            (picked, [acts.open, acts.show_in_folder, acts.copy_path, acts.why]),
-            (picked and idle, [acts.toggle_mark, acts.dismiss]),
+            (picked, [acts.open, acts.show_in_folder, acts.copy_path, acts.why, acts.versions]),
+            (picked and idle, [acts.toggle_mark, acts.dismiss, acts.mark_older]),
+            (picked and idle and self.tree.has_file_selected(), [acts.keep]),
             (marked and idle, [acts.trash, acts.move]),
             (bool(view and view.has_marks) and idle, [acts.unmark]),
             (bool(self.undoer.last) and not self.undoer.busy and idle, [acts.undo]),

@@ -319,4 +319,4 @@ def test_being_killed_at_any_moment_never_changes_the_next_report(root, tmp_path
         killed += was_killed
         longest *= 1.03 if was_killed else 0.85
         assert report(dupfinder.scan(root)) == report(dupfinder.scan(root, cache=False))
-        assert (tmp_path / "out.csv").read_bytes().endswith(b",\r\n")
+        assert (tmp_path / "out.csv").read_bytes().endswith(b",1\r\n")

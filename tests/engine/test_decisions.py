@@ -39,7 +39,8 @@ def test_a_new_file_brings_back_only_the_one_that_it_is_closest_to(root):
     write(root, {"a new one": letters["client 07"] + " again"})
     desk = Desk(root)
     assert desk.groups() == [["a new one", "client 07"]]
-    assert desk.mark_surplus(Match.SIMILAR) == ["a new one"]
+    write(root, {"client 07 v2": letters["client 07"] + " once more"})
+    assert desk.refresh().mark_older() == []
 
 
 def test_it_follows_a_move_a_copy_and_an_edit(root):
@@ -109,5 +110,5 @@ def test_no_group_and_no_bulk_rule_ever_crosses_a_decision(root, seed):
             assert parted.isdisjoint(itertools.permutations([file.name for file in group], 2))
             assert all(file.distance <= desk.view.groups.threshold for file in group)
         assert len(set(desk.view.groups.files.tolist())) == len(desk.view.groups.files)
-        assert held.isdisjoint(desk.mark_surplus(Match.SIMILAR))
+        assert held.isdisjoint(desk.mark_older())
     assert parted

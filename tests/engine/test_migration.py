@@ -1,6 +1,7 @@
 """What a release stored in format 1 opens whole."""
 
 import contextlib
+import itertools
 import json
 import os
 import shutil
@@ -115,3 +116,14 @@ def test_several_readers_at_once_migrate_it_once(root, home):
     install(root, home)
     with ThreadPoolExecutor(8) as pool:
         assert set(pool.map(lambda _: len(journal.decisions()), range(8))) == {2}
+
+
+def test_marks_of_format_2_count_as_made_by_hand(root):
+    write(root, dict.fromkeys(["a", "b"], prose(1)))
+    Desk(root).mark("b")
+    with contextlib.closing(sqlite3.connect(ledger_file())) as db, db:
+        for table, column in itertools.product(["marks", "former_marks"], ["rule", "stays"]):
+            db.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
+        db.execute("PRAGMA user_version = 2")
+    desk = Desk(root, keep_rule=KeepRule.NEWEST)
+    assert desk.planned() == {"b": "a"} and desk.review.outdated_marks(desk.view) == 0

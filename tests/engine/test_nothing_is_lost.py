@@ -46,7 +46,18 @@ class Life:
 
     def mark_in_bulk(self):
         self.desk.look(keep_rule=self.rng.choice(list(KeepRule)))
-        self.marking(lambda: self.desk.mark_surplus(self.rng.choice(RULES)))
+        self.marking(lambda: self.desk.mark_surplus(self.rng.choice(RULES[:2])))
+
+    def mark_older(self):
+        self.marking(self.desk.mark_older)
+
+    def keep_one(self):
+        if shown := [name for group in self.desk.groups() for name in group]:
+            self.marking(lambda: self.desk.keep(self.rng.choice(shown)))
+
+    def redo_marks(self):
+        self.desk.look(keep_rule=self.rng.choice(list(KeepRule)))
+        self.marking(lambda: (self.desk.review.redo_marks(self.desk.view), self.desk.look()))
 
     def marking(self, action):
         before = dict(self.desk.review.marks)
@@ -111,7 +122,8 @@ def test_the_very_file_relied_on_survives_and_clean_ups_are_undone_in_any_order(
     life = Life(root, seed)
     steps = [life.mark_by_hand, life.mark_in_bulk, life.look_otherwise, life.save, life.delete]
     steps += [life.rescan, life.rescan, life.clean_up, life.undo_some]
-    for step in life.rng.choices(steps, k=60):
+    steps += [life.mark_older, life.keep_one, life.redo_marks]
+    for step in life.rng.choices(steps, k=75):
         step()
     write(root, {"last": "the end", "last copy": "the end"})
     life.desk.look(arrangement=Arrangement())

@@ -1,7 +1,5 @@
 """Which marked files may go, and the kept file that each relies on."""
 
-import os
-
 import making
 import pytest
 from making import edited, left_in, prose, write
@@ -106,10 +104,9 @@ def test_marks_follow_what_the_user_marks_and_unmarks(root):
 
 def test_a_mark_does_not_turn_to_another_file_when_the_slider_parts_it_from_its_own(root):
     far = edited(TEXT, 8)
-    write(root, {"a": TEXT, "far": far, "far too": far + "\n"})
-    os.utime(root / "a", (2e9, 2e9))
+    write(root, {"a v2": TEXT, "a v1": far, "far too": far + "\n"})
     desk = Desk(root)
-    assert desk.mark_surplus(Match.SIMILAR) == ["far", "far too"]
+    assert desk.mark_older() == ["a v1", "far too"]
     assert set(desk.look(threshold=0).planned().values()) == {Refusal.APART}
 
 

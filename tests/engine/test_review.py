@@ -28,48 +28,14 @@ def dated(root, dates):
         os.utime(root / name, (date, date))
 
 
-def test_the_suggestion_keeps_the_working_copy_and_says_why(root):
-    copies = ["Backup/report.docx", "report (1).docx", "report.docx", "report - Copy.docx"]
-    write(root, dict.fromkeys(copies, TEXT))
-    dated(root, dict.fromkeys(copies, 1000))
-    desk = Desk(root)
-    assert desk.suggestion() == ("report.docx", Merit.ORIGINAL)
-    desk.look(protected=(str(root / "Backup"),))
-    assert desk.suggestion() == ("Backup/report.docx", Merit.PROTECTED)
-
-
-@pytest.mark.parametrize(
-    ("rule", "kept", "why"),
-    [
-        (KeepRule.BEST, "recent", Merit.NEWEST),
-        (KeepRule.NEWEST, "latest copy", Merit.NEWEST),
-        (KeepRule.OLDEST, "first", Merit.OLDEST),
-        (KeepRule.MOST_WORDS, "longest", Merit.MOST_WORDS),
-        (KeepRule.SHORTEST_PATH, "s", Merit.SHORTEST_PATH),
-        (KeepRule.PREFERRED_FOLDER, "mine/a", Merit.PREFERRED),
-    ],
-)
-def test_each_rule(root, rule, kept, why):
-    dates = {"first": 1, "s": 2, "longest": 3, "mine/a": 4, "recent": 5, "latest copy": 6}
-    write(root, dict.fromkeys(dates, TEXT) | {"longest": TEXT + " more"})
-    dated(root, dates)
-    desk = Desk(root, keep_rule=rule, preferred_folder=str(root / "mine"))
-    assert desk.suggestion() == (kept, why)
-
-
 def test_bulk_rules_mark_no_more_than_they_say(root):
     draft = edited(TEXT)
-    write(root, {"a": TEXT, "a copy": TEXT, "old wrapped": textwrap.fill(TEXT)})
-    write(root, {"old draft": draft, "old draft copy": draft})
+    write(root, {"a": TEXT, "a copy": TEXT, "a wrapped": textwrap.fill(TEXT)})
+    write(root, {"a draft": draft, "a draft copy": draft})
     desk = Desk(root)
-    assert desk.mark_surplus(Match.IDENTICAL) == ["a copy", "old draft copy"]
-    assert desk.mark_surplus(Match.SAME_TEXT) == ["a copy", "old draft copy", "old wrapped"]
-    assert desk.mark_surplus(Match.SIMILAR) == [
-        "a copy",
-        "old draft",
-        "old draft copy",
-        "old wrapped",
-    ]
+    assert desk.mark_surplus(Match.IDENTICAL) == ["a copy", "a draft copy"]
+    assert desk.mark_surplus(Match.SAME_TEXT) == ["a copy", "a draft copy", "a wrapped"]
+    assert desk.mark_older() == ["a copy", "a draft", "a draft copy", "a wrapped"]
 
 
 def test_a_bulk_rule_keeps_what_the_user_left_unmarked(root):
@@ -79,8 +45,7 @@ def test_a_bulk_rule_keeps_what_the_user_left_unmarked(root):
     assert desk.mark_surplus(Match.IDENTICAL) == ["a"]
 
 
-@pytest.mark.parametrize("loosest", [Match.IDENTICAL, Match.SAME_TEXT, Match.SIMILAR])
-def test_no_bulk_rule_marks_files_that_differ_in_numbers(root, loosest):
+def test_no_bulk_rule_marks_files_that_differ_in_numbers(root):
     write(
         root,
         {
@@ -92,14 +57,14 @@ def test_no_bulk_rule_marks_files_that_differ_in_numbers(root, loosest):
     write(root, {"template": invoice("number", "amount", "date")})
     desk = Desk(root)
     assert len(desk.view.groups[0]) == 4
-    assert desk.mark_surplus(loosest) == []
+    assert desk.mark_surplus(Match.SAME_TEXT) == desk.mark_older() == []
 
 
 def test_protected_files_cannot_be_marked(root):
     write(root, {"archive/a": TEXT, "archive/b": TEXT, "archive2/c": TEXT})
     desk = Desk(root, protected=(str(root / "archive"),))
     assert desk.mark("archive/a") == []
-    assert desk.mark_surplus(Match.SIMILAR) == ["archive2/c"]
+    assert desk.mark_surplus(Match.SAME_TEXT) == ["archive2/c"]
     assert desk.look(protected=(str(root),)).marked() == []
 
 
@@ -135,7 +100,7 @@ def test_filters(root):
     [
         (Match.IDENTICAL, ["Acme copy"]),
         (Match.SAME_TEXT, ["Acme copy"]),
-        (Match.SIMILAR, ["Acme copy", "Acme old"]),
+        (Match.SIMILAR, ["Acme old"]),
     ],
 )
 def test_bulk_rules_mark_only_rows_that_match_the_filter(root, loosest, marked):
@@ -145,7 +110,7 @@ def test_bulk_rules_mark_only_rows_that_match_the_filter(root, loosest, marked):
     dated(root, {"Acme": 1})
     desk = Desk(root, arrangement=Arrangement(text="acme"))
     assert len(desk.view.groups[0]) == 7
-    assert desk.mark_surplus(loosest) == marked
+    assert (desk.mark_older() if loosest == Match.SIMILAR else desk.mark_surplus(loosest)) == marked
 
 
 def test_a_third_folder_is_not_marked_under_the_two_folder_filter(root):
@@ -175,8 +140,8 @@ def test_the_editable_and_fullest_file_is_suggested_and_nothing_is_spare(root):
     write(root, {"a/b.tsv": f"Item\tTotal\n{prose(1)}\t24"})
     write(root, {"b/minutes copy.docx": making.docx(prose(2)), "b/m.pdf": making.pdf(prose(2))})
     desk = Desk(root)
-    advice = [desk.view.group(group) for group in range(2)]
-    assert [(desk.name(desk.view.path(one.keep)), one.why) for one in advice] == [
+    advice = [desk.view.group(group).keep for group in range(2)]
+    assert [(desk.name(one.path), one.reasons[-1].merit) for one in advice] == [
         ("a/budget with formulas.xlsx", Merit.FULLEST),
         ("b/minutes copy.docx", Merit.EDITABLE),
     ]

@@ -8,7 +8,7 @@ from driving import cells
 from making import contents_of, edited, left_in, prose, write
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog
 
 from dupfinder.gui.dialogs.confirm import ConfirmDialog
 from dupfinder.gui.dialogs.differences import DifferencesDialog
@@ -80,15 +80,11 @@ def test_a_fully_marked_group_is_refused_in_words(launch, root):
     assert app.do("unmarkAll").marked() == []
 
 
-def test_marking_similar_files_asks_first_and_they_can_go_to_a_folder(
-    launch, root, tmp_path, monkeypatch
-):
+def test_marked_files_can_go_to_a_folder(launch, root, tmp_path, monkeypatch):
     write(root, {"a": TEXT, "old/b": edited(TEXT)})
     app = launch(root)
     assert app.do("markIdentical").marked() == []
-    question = app.do("markSimilar").dialog(QMessageBox)
-    next(one for one in question.buttons() if one.text() == "Mark them").click()
-    assert app.settle().marked() == ["old/b"]
+    assert app.tick("old/b").marked() == ["old/b"]
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "{out}"))
     app.do("move").dialog(ConfirmDialog).accept()
     app.until((tmp_path / "{out}/root/old/b").exists)

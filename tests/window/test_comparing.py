@@ -51,7 +51,7 @@ def test_identical_files_and_pictures_and_invoices_say_what_they_are(launch, roo
     assert "identical" in diff.summary.text()
     app.click("i2")
     app.diff_shows("Invoice 1", "Invoice 2")
-    assert diff.note.isVisible() and "different documents" in diff.note.text()
+    assert diff.note.isVisible() and "other numbers" in diff.note.text()
 
 
 def test_folding_stepping_and_finding(launch, root, qtbot):

@@ -37,7 +37,7 @@ def test_choosing_a_folder_scans_it(launch, root, monkeypatch):
     assert app.settle().shown() == [["a.txt", "b.docx", "c.txt"]]
     assert app.action("scan").isEnabled()
     row = [app.index("b.docx").siblingAtColumn(column).data() for column in Column]
-    assert row[:5] + row[7:] == ["b.docx", "Same text", "100%", "0", "root", "300"]
+    assert row[:5] + row[7:] == ["b.docx", "Same text", "100%", "0", "root", "300", "Keep"]
     assert app.window.status.files.text().startswith("4 files: 4 compared as text")
 
 

@@ -13,8 +13,10 @@ class Removal:
     size: int
     match: Match
     similarity: int
-    is_spare: bool  # the copy that stays provably holds all that it holds
+    is_spare: bool  # the copy that stays provably holds all that it holds, and it is in no unit
     differs: tuple[str, ...]  # besides words
+    are_the_same: bool
+    unit: str  # the one that needs it, in words
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,9 @@ from ..wording import local_time
 from .centres import find_centres
 from .snapshot import Snapshot
 
+# Written by review/advice.py. `kept` is the file that makes a row spare, or -1.
+ADVICE = np.dtype([("kept", "i4"), ("document", "i4"), ("version", "i4")])
+
 
 @dataclass(frozen=True)
 class Member:
@@ -32,6 +35,8 @@ class Member:
     digest: str
     kept: str  # the path of the file that makes it spare, or empty
     differs: tuple[str, ...]
+    document: int
+    version: int  # 1 is its document's oldest
 
     @property
     def spare(self) -> bool:
@@ -53,7 +58,7 @@ class Groups:
     match: Array
     distance: Array
     similarity: Array
-    kept: Array  # the file that makes it spare, or -1. Only `review.keep.advised` finds any.
+    advice: Array | None = None  # only in the groups of a report
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -66,7 +71,7 @@ class Groups:
 
     def members(self, rows: slice) -> list[Member]:
         table = self.snapshot.files
-        columns = self.files, self.match, self.distance, self.similarity, self.kept
+        columns = self.files, self.match, self.distance, self.similarity, self.advised
         reference = self.files[Row(rows.start)]
         return [
             Member(
@@ -79,11 +84,22 @@ class Groups:
                 table.digest(file),
                 table.paths[kept] if kept >= 0 else "",
                 self.snapshot.differences(file, reference),
+                document,
+                version,
             )
-            for file, match, distance, similarity, kept in zip(
+            for file, match, distance, similarity, (kept, document, version) in zip(
                 *(column[rows].tolist() for column in columns), strict=True
             )
         ]
+
+    @functools.cached_property
+    def advised(self) -> Array:
+        """Without advice nothing is spare, and no document has a number."""
+        return (
+            np.full(len(self.files), np.array((-1, 0, 0), ADVICE))
+            if self.advice is None
+            else self.advice
+        )
 
     def differences(self) -> list[tuple[str, ...]]:
         """For each row, what besides words differs from its reference."""
@@ -143,7 +159,7 @@ class Groups:
             match=self.match[rows],
             distance=self.distance[rows],
             similarity=self.similarity[rows],
-            kept=self.kept[rows],
+            advice=None if self.advice is None else self.advice[rows],
         )
 
 
@@ -151,8 +167,7 @@ def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
     """Groups in the order of their references' paths, with the closest members first."""
     threshold = snapshot.settings.fingerprint.checked_threshold(threshold)
     classes, texts = snapshot.classes, len(snapshot.pairs.texts)
-    copies, earliness = classes.copies[:texts], MAX_FILES - 1 - classes.lead[:texts]
-    rank = sort_key((copies, 4), (classes.texts["words"], 16), (earliness, FILE_BITS))
+    copies, rank = classes.copies[:texts], classes.ranks
     centres = np.arange(len(classes.lead))
     centres[:texts] = find_centres(snapshot.pairs, snapshot.families, threshold, copies, rank)
 
@@ -167,7 +182,7 @@ def make_groups(snapshot: Snapshot, threshold: int | None = None) -> Groups:
     keys = sort_key((references, FILE_BITS), (closeness, 12), (np.arange(len(files)), FILE_BITS))
     order = np.sort(keys) % MAX_FILES
     bounds = np.append(np.flatnonzero(run_starts(references[order])), len(order))
-    columns = match[order], distance[order], similarity[order], np.full(len(order), -1)
+    columns = match[order], distance[order], similarity[order]
     return Groups(snapshot, threshold, bounds, Column(files[order]), *columns)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, repeated
+from ..arrays import Array
 from ..files import NO_SLOT, Files
 from ..formats.table import FORMATS
 from ..indexes import FileId, FileIds
@@ -103,6 +103,13 @@ class Snapshot:
         return families_of(self.pairs)
 
     @functools.cached_property
+    def nearest(self) -> Array:
+        """For each class, the other of its closest pair, or -1."""
+        nearest, ends = np.full(len(self.classes.lead), -1), np.column_stack(self.pairs.unpacked())
+        nearest[ends.ravel()[::-1]] = ends[::-1].ravel()
+        return nearest
+
+    @functools.cached_property
     def histogram(self) -> list[int]:
         """For each distance on the slider, how many files have their closest match there."""
         copies, beyond = self.classes.copies, self.settings.fingerprint.max_threshold + 1
@@ -112,13 +119,6 @@ class Snapshot:
         np.minimum.at(closest, first, distance)
         np.minimum.at(closest, second, distance)
         return list(map(int, np.bincount(closest, copies, beyond + 1)[:beyond]))
-
-    @functools.cached_property
-    def has_identical(self) -> Array:
-        """For each file, whether another has its bytes."""
-        files, flags = self.classes.comparable, np.zeros(len(self.files), bool)
-        flags[files] = repeated(self.classes.same_bytes[files])
-        return flags
 
     @functools.cached_property
     def kin(self) -> Array:

@@ -8,9 +8,11 @@ from enum import StrEnum
 import numpy as np
 
 from ..arrays import Array
-from ..indexes import GroupIds, Rows
+from ..indexes import FileIds, GroupIds, Rows
 from ..records import Match
+from ..relate.closest import closest_rows
 from ..relate.groups import Groups
+from ..relate.relations import Relations
 from ..relate.snapshot import Snapshot
 
 _NAME_BYTES = 96
@@ -39,6 +41,11 @@ class Arrangement:
     def filters(self) -> bool:
         return bool(self.text or self.match or self.spanning)
 
+    @property
+    def sorts(self) -> bool:
+        """Otherwise the groups go by their references' paths, and their files by document."""
+        return (self.sort, self.descending) != (SortKey.FOLDER, False)
+
 
 def arrange(groups: Groups, how: Arrangement) -> Groups:
     snapshot = groups.snapshot
@@ -53,7 +60,7 @@ def arrange(groups: Groups, how: Arrangement) -> Groups:
         groups = groups.take(
             GroupIds(np.flatnonzero(groups.each(np.logical_or, flags[groups.files])))
         )
-    if (how.sort, how.descending) == (SortKey.FOLDER, False):
+    if not how.sorts:
         return groups
     return _sorted(groups, how.sort, -1 if how.descending else 1)
 
@@ -65,20 +72,18 @@ def matching_rows(groups: Groups, how: Arrangement) -> Array:
         matching &= _containing(snapshot, how.text.casefold())[groups.files]
     if how.spanning:
         matching &= snapshot.files.within(how.spanning)[groups.files]
-    if how.match == Match.IDENTICAL:
-        matching &= snapshot.has_identical[groups.files]
+    if how.match:
+        matching &= _relations(groups).match == how.match
     return matching
 
 
 def _of_kind(groups: Groups, match: Match) -> Groups:
-    """The rows of this kind, each group still with its reference."""
-    shown = groups.match == match
-    if match == Match.IDENTICAL:
-        # Two files can be identical to each other and only similar to the reference.
-        shown = groups.snapshot.has_identical[groups.files]
-    shown = shown | (groups.match == Match.REFERENCE)
+    """The rows whose closest relation is of this kind, with that relation and the reference."""
+    shown = _relations(groups).match == match
+    has_one = groups.each(np.logical_or, shown)[groups.group_of_row]
+    shown[closest_rows(groups)[shown]] = True
+    shown |= has_one & (groups.match == Match.REFERENCE)
     sizes = groups.each(np.add, shown.astype(np.int64))
-    shown &= sizes[groups.group_of_row] > 1
     return groups.with_rows(Rows(np.flatnonzero(shown)), sizes[sizes > 1])
 
 
@@ -91,8 +96,7 @@ def _sorted(groups: Groups, key: SortKey, direction: int) -> Groups:
     elif key in (SortKey.NAME, SortKey.FOLDER):
         of_group = values[is_reference]
     else:
-        is_relative = key in (SortKey.MATCH, SortKey.SIMILARITY, SortKey.DISTANCE)
-        of_group = groups.each(np.minimum, np.where(is_reference & is_relative, np.inf, values))
+        of_group = groups.each(np.minimum, values)
     rows = Rows(np.lexsort([values, ~is_reference, groups.group_of_row]))
     return groups.with_rows(rows, groups.sizes).take(GroupIds(np.argsort(of_group, kind="stable")))
 
@@ -108,7 +112,11 @@ def _values(groups: Groups, key: SortKey) -> Array:
             return np.asarray(table.items[key.value][groups.files])
         case SortKey.WORDS:
             return groups.snapshot.words(groups.files)
-    return np.asarray(getattr(groups, key))
+    return np.asarray(getattr(_relations(groups), key))
+
+
+def _relations(groups: Groups) -> Relations:
+    return groups.snapshot.compare(FileIds(groups.files), groups.files[closest_rows(groups)])
 
 
 @functools.lru_cache(maxsize=1)

@@ -92,7 +92,6 @@ def split_groups(groups: Groups, sides: Sides) -> Groups:
         match=match,
         distance=distance,
         similarity=similarity,
-        kept=np.full(len(files), -1),
     )
     return joined.take(GroupIds(np.argsort(references)))
 

@@ -1,183 +1,110 @@
-"""Which file of a group to keep, and which the bulk rules mark."""
+"""Which files stay, and which they make spare."""
 
-import functools
 import os
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, classify, repeated, run_starts
-from ..formats.table import FORMATS
-from ..indexes import FileIds, GroupId, Row, Rows
+from ..arrays import Array, best_in, repeated
+from ..indexes import FileId, FileIds, Rows
+from ..layout.units import NO_UNIT
 from ..records import Match
 from ..relate.groups import Groups
-from ..runtime.bits import mix
-from ..settings import KeepRule
+from ..runtime.bits import sets_by
+from .ranking import Merit, Ranking
 
 
-class Merit(StrEnum):
-    """Why one file is kept and not the next best."""
+class Reason(NamedTuple):
+    merit: Merit
+    named: str = ""
 
-    PROTECTED = "it is in a protected folder"
-    UNMARKED = "it is the best that is not marked"
-    HELD = "you have set it apart from other files"
-    PREFERRED = "it is in your preferred folder"
-    EDITABLE = "it is the one that can be edited"
-    FULLEST = "it holds the most besides its words"
-    ORIGINAL = "its path shows the fewest signs of a copy"
-    NEWEST = "it is the newest"
-    OLDEST = "it is the oldest"
-    MOST_WORDS = "it has the most words"
-    SHORTEST_PATH = "it has the shortest path"
-    FIRST = "it comes first by name"
-
-
-_FIRST_MERIT = {
-    KeepRule.BEST: Merit.EDITABLE,
-    KeepRule.NEWEST: Merit.NEWEST,
-    KeepRule.OLDEST: Merit.OLDEST,
-    KeepRule.MOST_WORDS: Merit.MOST_WORDS,
-    KeepRule.SHORTEST_PATH: Merit.SHORTEST_PATH,
-    KeepRule.PREFERRED_FOLDER: Merit.PREFERRED,
-}
-
-_USUAL = (
-    Merit.EDITABLE,
-    Merit.FULLEST,
-    Merit.ORIGINAL,
-    Merit.NEWEST,
-    Merit.SHORTEST_PATH,
-    Merit.FIRST,
-)
-_USES = np.array([row.use for row in FORMATS], np.int64)
-
-_COPY_WORDS = "back-?ups?|bak|cop(?:y|ies|ie|ia)|kopie|kopia|копия|duplicates?|old|orig|conflicted"
-_SIGNS_OF_A_COPY = re.compile(rf"(?<![^\W\d_])(?:{_COPY_WORDS})(?![^\W\d_])|\(\d\d?\)|~$|副本")
+    def __str__(self) -> str:
+        return self.merit.format(self.named)
 
 
 @dataclass(frozen=True, eq=False)
 class Keeper:
-    """The keep rule. The arrays have a flag for each file of the snapshot."""
+    """The ranking, with what the user has done. The arrays have a flag for each file."""
 
-    rule: KeepRule
-    preferred_folder: str
-    protected: Array
+    ranking: Ranking
     marked: Array
+    chosen: Array  # to stay
     held: Array  # set apart by a decision, and so never marked in bulk
 
-    def suggest(self, groups: Groups, group: GroupId) -> tuple[Row, Merit]:
-        """The row to keep, and why."""
-        rows = groups.rows(group)
-        merits = self._merits(groups, groups.files[rows])
-        best = int(np.lexsort(list(merits.values())[::-1])[0])
-        # That the others are marked is the reason only if there is no better one.
-        unmarked = merits.pop(Merit.UNMARKED)
-        first, second = np.lexsort(list(merits.values())[::-1])[:2].tolist()
-        if unmarked[first] != unmarked[best]:
-            return Row(rows.start + best), Merit.UNMARKED
-        return Row(rows.start + best), next(
-            m for m, keys in merits.items() if keys[best] != keys[second]
-        )
+    @property
+    def protected(self) -> Array:
+        return self.ranking.protected
+
+    def best(self, files: FileIds, sets: Array) -> Array:
+        """For each file, the place of the one to keep of its set."""
+        return best_in(sets, (self._key(merit, files) for merit in self._merits))
+
+    def is_needed(self, files: FileIds) -> Array:
+        """Whether something needs them where they are, whatever copies there may be."""
+        in_unit = self.ranking.snapshot.units.of_file[files] != NO_UNIT
+        return np.asarray(in_unit | self.held[files] | self.ranking.keeps_a_folder_whole[files])
 
     def surplus(self, groups: Groups, loosest: Match, matching: Array) -> tuple[Rows, FileIds]:
-        """The `matching` rows that a better file makes surplus, and those files.
-
-        With SAME_TEXT these are the spare ones, of which that file is provably the same.
-        """
-        snapshot, files = groups.snapshot, groups.files
-        alike = {
-            Match.IDENTICAL: snapshot.classes.same_bytes,
-            Match.SAME_TEXT: snapshot.proofs.same,
-        }
-        # A decision can put equal files in separate groups.
-        sets = alike.get(loosest, snapshot.classes.of_file)[files].astype(np.int64) * len(groups)
-        sets += groups.group_of_row
-        rows = Rows(np.flatnonzero(repeated(sets) | (loosest == Match.SIMILAR)))
-        own = files[rows]
-        ranks = list(self._merits(groups, own).values())[::-1]
-        keepers = own[_best(sets[rows], ranks)]
-        if loosest == Match.SIMILAR:
-            # What the filter leaves out may be another document, so it stands in only for a copy.
-            overall = files[_best(groups.group_of_row, [*ranks, ~matching])]
-            # Two members may each be near the reference and yet far from each other.
-            near = snapshot.compare(files, overall).distance <= groups.threshold
-            keepers = FileIds(np.where(near & ~_differ_in_numbers(groups), overall, keepers))
-        goes = matching[rows] & (own != keepers) & ~self.held[own]
+        """The `matching` rows that a better copy makes spare, and those copies."""
+        sets = copies_in(groups, loosest)
+        rows = Rows(np.flatnonzero(repeated(sets)))
+        own = groups.files[rows]
+        keepers = own[self.best(own, sets[rows])]
+        goes = matching[rows] & (own != keepers) & ~(self.is_needed(own) | self.chosen[own])
         return rows[goes], keepers[goes]
 
-    def _merits(self, groups: Groups, files: FileIds) -> dict[Merit, Array]:
-        """Sort keys, the weightiest first. Lower is better."""
-        snapshot, table = groups.snapshot, groups.snapshot.files
-        paths, seconds = table.paths_of(files), table.items["modified"][files] // 1
-        folder, texts = self.preferred_folder, snapshot.classes.of_file[files]
-        formats = snapshot.proofs.formats[files]
-        keys: dict[Merit, Callable[[], Array]] = {
-            Merit.PROTECTED: lambda: ~self.protected[files],
-            Merit.UNMARKED: lambda: self.marked[files],
-            Merit.HELD: lambda: ~self.held[files],
-            Merit.PREFERRED: lambda: ~table.within([folder] if folder else [])[files],
-            Merit.EDITABLE: lambda: _is_outdone(texts, _USES[formats]),
-            Merit.FULLEST: lambda: _is_outdone(
-                snapshot.kin[files], snapshot.proofs.kinds_held(files)
-            ),
-            Merit.ORIGINAL: lambda: _signs_of_a_copy(paths),
-            Merit.NEWEST: lambda: -seconds,
-            Merit.OLDEST: lambda: seconds,
-            Merit.MOST_WORDS: lambda: -snapshot.words(files),
-            Merit.SHORTEST_PATH: lambda: np.fromiter(map(len, paths), np.int64, len(paths)),
-            Merit.FIRST: lambda: files,
-        }
-        order = Merit.PROTECTED, Merit.UNMARKED, Merit.HELD, _FIRST_MERIT[self.rule], *_USUAL
-        return {merit: keys[merit]() for merit in dict.fromkeys(order)}
+    def reasons(self, files: FileIds) -> tuple[Reason, ...]:
+        """Why the best of them is. Each holds among the files that those before it leave."""
+        keys = {merit: self._key(merit, files) for merit in self._merits}
+        keys = {merit: key for merit, key in keys.items() if (key != key[0]).any()}
+        one_set = np.zeros(len(files), np.int64)
+        best = best_in(one_set, keys.values())[0]
+        # Neither is a reason if the same file would be kept without it.
+        for merit in (Merit.UNMARKED, Merit.TOGETHER):
+            others = (key for one, key in keys.items() if one != merit)
+            if merit in keys and best_in(one_set, others)[0] == best:
+                del keys[merit]
+        reasons, left = [], np.ones(len(files), bool)
+        for merit, key in keys.items():
+            if len(beaten := np.flatnonzero(left & (key != key[best]))):
+                reasons.append(Reason(merit, self._named(merit, files[best], files[beaten[0]])))
+                left[beaten] = False
+        return tuple(reasons)
+
+    @property
+    def _merits(self) -> tuple[Merit, ...]:
+        return tuple(
+            dict.fromkeys(
+                [Merit.CHOSEN, Merit.PROTECTED, Merit.UNMARKED, Merit.HELD, *self.ranking.merits]
+            )
+        )
+
+    def _key(self, merit: Merit, files: FileIds) -> Array:
+        if merit == Merit.UNMARKED:
+            return np.asarray(self.marked[files])
+        if merit in (Merit.CHOSEN, Merit.HELD):
+            return np.asarray(~(self.chosen if merit == Merit.CHOSEN else self.held)[files])
+        return self.ranking.key(merit, files)
+
+    def _named(self, merit: Merit, kept: FileId, beaten: FileId) -> str:
+        snapshot, places = self.ranking.snapshot, self.ranking.snapshot.places
+        folders = places.tree.of_file[beaten], places.tree.of_file[kept]
+        match merit:
+            case Merit.FILED:
+                return places.to_blame(places.passing, *folders)
+            case Merit.LIVE:
+                return places.to_blame(places.backups, *folders)
+            case Merit.IN_UNIT:
+                return str(snapshot.units.of(kept))
+            case Merit.PLAIN_NAME:
+                return os.path.basename(snapshot.files.paths[beaten])
+        return ""
 
 
-def advised(groups: Groups, keeper: Keeper | None = None) -> Groups:
-    """The groups, with the file that makes each row spare. By default nothing is protected."""
-    nothing = np.zeros(len(groups.snapshot.files), bool)
-    keeper = keeper or Keeper(KeepRule.BEST, "", nothing, nothing, nothing)
-    rows, keepers = keeper.surplus(groups, Match.SAME_TEXT, np.ones(len(groups.files), bool))
-    is_spare = ~(keeper.protected[groups.files[rows]] | keeper.marked[keepers])
-    kept = np.full(len(groups.files), -1)
-    kept[rows[is_spare]] = keepers[is_spare]
-    return replace(groups, kept=kept)
-
-
-def _signs_of_a_copy(paths: list[str]) -> Array:
-    # Copies share their folders or their names, so each is searched once.
-    signs = functools.cache(lambda part: len(_SIGNS_OF_A_COPY.findall(part.lower())))
-    ends = (path.rpartition(os.sep) for path in paths)
-    return np.array([signs(folder + os.sep) + signs(name) for folder, _, name in ends], np.int64)
-
-
-def _is_outdone(sets: Array, values: Array) -> Array:
-    """Whether another of its set has more of this."""
-    alike, first, _ = classify(sets)
-    most = np.zeros(len(first), np.int64)
-    np.maximum.at(most, alike, values)
-    return np.asarray(values < most[alike])
-
-
-def _best(sets: Array, ranks: list[Array]) -> Rows:
-    """For each row, the best row of its set."""
-    order = np.lexsort([*ranks, sets])
-    opens = run_starts(sets[order])
-    best = np.empty(len(sets), np.int64)
-    best[order] = order[opens][np.cumsum(opens) - 1]
-    return Rows(best)
-
-
-def _differ_in_numbers(groups: Groups) -> Array:
-    """Which rows have the words of some other member of their group, around other numbers."""
-    classes = groups.snapshot.classes
-    of_row = classes.of_file[groups.files]
-    rows = Rows(np.flatnonzero(of_row < len(classes.texts)))
-    texts = classes.texts.take(of_row[rows])
-    words = mix(texts["skeleton"]) + groups.group_of_row[rows].astype(np.uint64)
-    alike, first, _ = classify(words)
-    varied = np.bincount(alike, texts["numbers"] != texts["numbers"][first[alike]]) > 0
-    differ = np.zeros(len(of_row), bool)
-    differ[rows] = varied[alike]
-    return differ
+def copies_in(groups: Groups, loosest: Match = Match.SAME_TEXT) -> Array:
+    """A number for each row, shared by those that are identical, or else provably the same."""
+    snapshot = groups.snapshot
+    alike = snapshot.classes.same_bytes if loosest == Match.IDENTICAL else snapshot.proofs.same
+    # A decision can put equal files in separate groups.
+    return sets_by(alike[groups.files], groups.group_of_row)

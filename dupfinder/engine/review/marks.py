@@ -7,6 +7,7 @@ the disk, the mark is left pointing at it, and the plan refuses to move the mark
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from .view import View
 
 NOBODY = -1  # no file of its group stays
 MISSING = -2  # the file is not in the snapshot as it was, or the mark names none
+_NO_ROWS = Rows(np.zeros(0, np.int64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +31,14 @@ class PlacedMarks:
     snapshot: Snapshot
     marked: Array
     kept: Array  # for a marked file: the file that it relies on, NOBODY or MISSING
+    rule: Array  # and its `Mark.rule`
+    chosen: Array  # to stay
 
     @classmethod
     def empty(cls, snapshot: Snapshot) -> PlacedMarks:
         count = len(snapshot.files)
-        return cls(snapshot, np.zeros(count, bool), np.full(count, NOBODY))
+        marked, chosen = np.zeros((2, count), bool)
+        return cls(snapshot, marked, np.full(count, NOBODY), np.zeros(count, np.uint8), chosen)
 
     def place(self, marks: Mapping[str, Mark | None]) -> list[str]:
         """Set these marks, or take them off. Returns the paths whose content has changed since."""
@@ -42,18 +47,22 @@ class PlacedMarks:
         files = FileIds(np.fromiter(found.values(), np.int64, len(found)))
         was_read = (table.short_digests[files] != 0).tolist()
         relied_on: dict[tuple[str, str], int] = {}
-        marked, kept, outdated = [], [], []
+        marked, kept, rules, chosen, outdated = [], [], [], [], []
         for path, digest, is_known in zip(found, table.digests(files), was_read, strict=True):
             mark = marks[path]
-            if mark and mark.digest == digest:
+            if mark and mark.digest == digest and mark.stays:
+                chosen.append(found[path])
+            elif mark and mark.digest == digest:
                 if (mark.kept, mark.kept_digest) not in relied_on:
                     relied_on[mark.kept, mark.kept_digest] = self._file_relied_on(mark)
                 marked.append(found[path])
+                rules.append(mark.rule)
                 kept.append(MISSING if mark.loosest else relied_on[mark.kept, mark.kept_digest])
             elif mark and is_known:
                 outdated.append(path)
-        self.marked[files] = False
-        self.marked[marked], self.kept[marked] = True, kept
+        self.marked[files] = self.chosen[files] = False
+        self.chosen[chosen] = True
+        self.marked[marked], self.kept[marked], self.rule[marked] = True, kept, rules
         return outdated
 
     def _file_relied_on(self, mark: Mark) -> int:
@@ -64,18 +73,27 @@ class PlacedMarks:
         return MISSING if file is None or table.digest(file) != mark.kept_digest else file
 
 
-def changed_marks(
-    view: View, placed: PlacedMarks, rows: Rows, relying_on: Array | None
-) -> dict[str, Mark | None]:
-    """What changes if these rows are marked, relying on these files, or with None are unmarked.
+class Change(NamedTuple):
+    """Rows to mark, each with the file that it is to rely on, and rows to unmark."""
+
+    marking: Rows = _NO_ROWS
+    relying_on: Array | int = NOBODY
+    rule: Array | int = 0
+    unmarking: Rows = _NO_ROWS
+    choosing: Rows = _NO_ROWS  # those of `unmarking` that are to stay
+
+
+def changed_marks(view: View, placed: PlacedMarks, change: Change) -> dict[str, Mark | None]:
+    """All the marks that this changes.
 
     Within their groups, a mark that relies on NOBODY or on a marked file turns to the closest file
     that stays. So does one for which an equal copy now stays.
     """
-    groups, files = view.groups, view.groups.files[rows]
-    marked, kept = view.marked.copy(), placed.kept.copy()
-    marked[files] = relying_on is not None
-    kept[files] = NOBODY if relying_on is None else relying_on
+    groups, rows = view.groups, Rows(np.r_[change.marking, change.unmarking])
+    files, new, freed = (groups.files[some] for some in (rows, change.marking, change.unmarking))
+    marked, kept, rules = view.marked.copy(), placed.kept.copy(), placed.rule.copy()
+    marked[freed], kept[freed] = False, NOBODY
+    marked[new], kept[new], rules[new] = True, change.relying_on, change.rule
 
     beside = groups.rows_beside(rows)
     beside = beside[marked[groups.files[beside]] & (kept[groups.files[beside]] != MISSING)]
@@ -86,11 +104,17 @@ def changed_marks(
     is_closer = _likeness(groups.snapshot, own, equal) > _likeness(groups.snapshot, own, kept[own])
     kept[own[is_closer]] = equal[is_closer]
 
-    renewed = own[~view.marked[own] | (kept[own] != placed.kept[own])]
+    is_asked = np.zeros(len(marked), bool)
+    is_asked[new] = True
+    renewed = own[is_asked[own] | (kept[own] != placed.kept[own])]
     changes: dict[str, Mark | None] = dict.fromkeys(groups.snapshot.files.paths_of(files))
     others = view.copies(kept[renewed].clip(min=0))
-    for item, other, file in zip(view.copies(renewed), others, kept[renewed].tolist(), strict=True):
-        changes[item.path] = Mark(item.digest) if file == NOBODY else Mark(item.digest, *other)
+    for item, other, file, rule in zip(
+        view.copies(renewed), others, kept[renewed].tolist(), rules[renewed].tolist(), strict=True
+    ):
+        changes[item.path] = Mark(item.digest, *(("", "") if file == NOBODY else other), 0, rule)
+    for item in view.copies(groups.files[change.choosing]):
+        changes[item.path] = Mark(item.digest, stays=True)
     return changes
 
 

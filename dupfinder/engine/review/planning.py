@@ -7,6 +7,7 @@ import numpy as np
 from ..cleanup.plan import Plan, Removal
 from ..cleanup.safety import Copy, objection
 from ..indexes import FileIds, Rows
+from ..layout.units import NO_UNIT
 from ..records import Match
 from ..storage.journal import Mark
 from .marks import closest_staying
@@ -37,13 +38,20 @@ def _plan(view: View, rows: Rows, kept: list[Copy | None], out_of_view: int) -> 
             places.append(at)
     others = FileIds(np.array([snapshot.files.find(other.path) for _, other in pairs], np.int64))
     matches, _, similarities = snapshot.compare(files[places], others)
-    is_spare = snapshot.proofs.same[files[places]] == snapshot.proofs.same[others]
+    are_the_same = snapshot.proofs.same[files[places]] == snapshot.proofs.same[others]
+    is_spare = are_the_same & (snapshot.units.of_file[files[places]] == NO_UNIT)
+    units = [str(snapshot.units.of(file) or "") for file in files[places].tolist()]
     columns = snapshot.files.items["size"][files[places]], matches, similarities, is_spare
     differs = snapshot.differences_of_each(files[places], others)
     removals = [
         Removal(item, other, size, Match(match), *rest)
         for (item, other), size, match, *rest in zip(
-            pairs, *(column.tolist() for column in columns), differs, strict=True
+            pairs,
+            *(column.tolist() for column in columns),
+            differs,
+            are_the_same.tolist(),
+            units,
+            strict=True,
         )
     ]
     return Plan(removals, refused, out_of_view, snapshot.roots, view.protecting, view.decisions)

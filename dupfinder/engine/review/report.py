@@ -17,7 +17,7 @@ from ..wording import escape_bytes, local_time
 
 COLUMNS = (
     *("group", "role", "match", "distance", "similarity", "name", "size", "modified", "digest"),
-    *("path", "marked", "spare", "kept", "differs"),
+    *("path", "marked", "spare", "kept", "differs", "document", "version"),
 )
 _MARKED = COLUMNS.index("marked")
 SEPARATORS = (",", ";", "\t")
@@ -126,7 +126,8 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
         paths = table.paths_of(files)
         names = [path.rpartition(os.sep)[2] for path in paths]
         names = [f"'{name}" if name.lstrip(" ")[:1] in _FORMULA_STARTS else name for name in names]
-        kept = [table.paths[file] if file >= 0 else "" for file in groups.kept[rows].tolist()]
+        advice = groups.advised[rows]
+        kept = [table.paths[file] if file >= 0 else "" for file in advice["kept"].tolist()]
         if any(map("".join([*paths, *kept]).__contains__, _NEEDS_QUOTES)):
             paths, names, kept = (list(map(cell, texts)) for texts in (paths, names, kept))
         columns = (
@@ -141,9 +142,11 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
             table.digests(files),
             paths,
             answers[marked[files].view(np.uint8)].tolist(),
-            answers[(groups.kept[rows] >= 0).view(np.uint8)].tolist(),
+            answers[(advice["kept"] >= 0).view(np.uint8)].tolist(),
             kept,
             [cell("; ".join(what)) if what else "" for what in differs[rows]],
+            advice["document"].tolist(),
+            advice["version"].tolist(),
         )
         out.write(escape_bytes("".join(map(line, zip(*columns, strict=True)))).encode())
 
@@ -151,7 +154,12 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
 def report_digest(groups: Groups, marked: Array) -> int:
     """Changes when the report would, and is far quicker to compute."""
     table, files = groups.snapshot.files, groups.files
-    of_files = marked[files], table.items["modified"][files], table.short_digests[files]
+    of_files = (
+        groups.advised,
+        marked[files],
+        table.items["modified"][files],
+        table.short_digests[files],
+    )
     arrays = (
         column.tobytes() for column in (groups.bounds, groups.distance, groups.match, *of_files)
     )

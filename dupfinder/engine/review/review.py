@@ -11,23 +11,24 @@ from ..arrays import Array
 from ..cleanup.protection import Protection
 from ..indexes import Rows
 from ..records import Match
-from ..relate.groups import Groups, make_groups
+from ..relate.groups import make_groups
 from ..relate.snapshot import Snapshot
 from ..storage import journal, ledger
 from ..storage.journal import Action, Decided, Decision, Edit, Entry, Mark
 from ..storage.protected import remember_protected, remembered
+from . import bulk
 from .arrange import arrange, matching_rows
 from .decisions import Sides, split_groups
 from .keep import Keeper
-from .marks import MISSING, NOBODY, PlacedMarks, changed_marks
-from .scanned import spare
+from .marks import Change, PlacedMarks, changed_marks
+from .pages import Pages
+from .ranking import Ranking
 from .view import View, Viewpoint
 
 
 class _Shown(NamedTuple):
-    groups: Groups
+    pages: Pages
     matching: Array
-    unfiltered: Groups
     dismissed: int
     held: Array
 
@@ -42,7 +43,7 @@ class Review:
         self.decisions: list[Decision] = []
         self._placed: PlacedMarks | None = None
         self._shown: tuple[object, _Shown] | None = None
-        self._protected: tuple[object, Array, frozenset[str]] | None = None
+        self._ranked: tuple[object, Ranking, frozenset[str]] | None = None
         self._remembered: set[tuple[str, int, str]] = set()
 
     def load(self) -> None:
@@ -58,42 +59,60 @@ class Review:
 
     def view(self, snapshot: Snapshot, viewpoint: Viewpoint) -> View:
         shown = self._groups(snapshot, viewpoint)
-        if not self._protected or self._protected[0] != (snapshot, viewpoint.protected):
-            protection = Protection(viewpoint.protected, self._remembered)
-            self._protected = (snapshot, viewpoint.protected), *protection.flags(snapshot.files)
-        _, protected, protecting = self._protected
-        marked = self._placed_on(snapshot).marked & ~protected
         rule = viewpoint.keep_rule, viewpoint.preferred_folder
-        keeper = Keeper(*rule, protected, marked, shown.held)
+        if not self._ranked or self._ranked[0] != (snapshot, viewpoint.protected, rule):
+            protection = Protection(viewpoint.protected, self._remembered)
+            protected, protecting = protection.flags(snapshot.files)
+            ranking = Ranking(snapshot, *rule, protected)
+            self._ranked = (snapshot, viewpoint.protected, rule), ranking, protecting
+        _, ranking, protecting = self._ranked
+        placed = self._placed_on(snapshot)
+        keeper = Keeper(
+            ranking, placed.marked & ~ranking.protected, placed.chosen.copy(), shown.held
+        )
         decided = shown.dismissed, frozenset(decision.id for decision in self.decisions)
-        return View(shown.groups, shown.matching, keeper, shown.unfiltered, *decided, protecting)
+        return View(shown.pages, shown.matching, keeper, *decided, protecting)
 
     def current(self, view: View) -> View:
         """The same view, with the marks as they are now."""
-        marked = self._placed_on(view.snapshot).marked & ~view.keeper.protected
-        return replace(view, keeper=replace(view.keeper, marked=marked))
+        placed = self._placed_on(view.snapshot)
+        marked, chosen = placed.marked & ~view.keeper.protected, placed.chosen.copy()
+        return replace(view, keeper=replace(view.keeper, marked=marked, chosen=chosen))
 
     def mark(self, view: View, rows: Rows) -> None:
         """Mark by hand. Each file relies on the closest one that stays."""
         view = self.current(view)
-        rows = view.markable(rows)
-        self._change_marks(Action.MARK, view, rows, np.full(len(rows), NOBODY))
+        self._apply(view, Change(view.markable(rows)))
 
     def mark_surplus(self, view: View, loosest: Match) -> int:
-        """Apply a bulk rule. Returns how many files it marked, or found a new kept file for."""
+        """Mark the spare files. This and the next three return how many files they marked."""
         view = self.current(view)
-        rows, kept = spare(view, loosest)
-        files, placed = view.groups.files[rows], self._placed_on(view.snapshot)
-        is_new = ~view.marked[files] | (placed.kept[files] == MISSING)
-        self._change_marks(Action.MARK, view, rows[is_new], kept[is_new])
-        return int(is_new.sum())
+        return self._apply(view, bulk.marking_spare(view, self._placed_on(view.snapshot), loosest))
+
+    def keep(self, view: View, rows: Rows) -> int:
+        view = self.current(view)
+        return self._apply(view, bulk.keeping(view, rows))
+
+    def mark_older(self, view: View, rows: Rows) -> int:
+        view = self.current(view)
+        return self._apply(view, bulk.marking_older(view, rows))
+
+    def redo_marks(self, view: View) -> int:
+        view = self.current(view)
+        return self._apply(view, bulk.redoing(view, self._placed_on(view.snapshot)))
+
+    def outdated_marks(self, view: View) -> int:
+        """How many files a bulk command has marked that this view's rule would keep."""
+        view = self.current(view)
+        return len(bulk.redoing(view, self._placed_on(view.snapshot)).unmarking)
 
     def unmark(self, view: View, rows: Rows) -> None:
         view = self.current(view)
-        self._change_marks(Action.UNMARK, view, rows[view.marked[view.groups.files[rows]]], None)
+        self._apply(view, Change(unmarking=rows[view.marked[view.groups.files[rows]]]))
 
     def unmark_all(self) -> None:
-        self._record(Edit(Action.UNMARK, len(self.marks), dict.fromkeys(self.marks)))
+        marked = dict.fromkeys(path for path, mark in self.marks.items() if not mark.stays)
+        self._record(Edit(Action.UNMARK, len(marked), marked))
 
     def set_apart(self, view: View, rows: Rows) -> None:
         """Take these files out of their groups for good, and take their marks off."""
@@ -120,9 +139,15 @@ class Review:
         journal.revert(entry.id)
         self.load()
 
-    def _change_marks(self, action: Action, view: View, rows: Rows, kept: Array | None) -> None:
-        placed = self._placed_on(view.snapshot)
-        self._record(Edit(action, len(rows), changed_marks(view, placed, rows, kept)))
+    def _apply(self, view: View, change: Change) -> int:
+        marks = changed_marks(view, self._placed_on(view.snapshot), change)
+        if len(change.choosing):
+            self._record(Edit(Action.KEEP, len(change.choosing), marks))
+        elif len(change.marking):
+            self._record(Edit(Action.MARK, len(change.marking), marks))
+        else:
+            self._record(Edit(Action.UNMARK, len(change.unmarking), marks))
+        return len(change.marking)
 
     def _record(self, edit: Edit) -> None:
         if not edit.files:
@@ -157,5 +182,6 @@ class Review:
             groups = arrange(whole, viewpoint.arrangement)
             matching = matching_rows(groups, viewpoint.arrangement)
             dismissed = len(every.files) - len(whole.files)
-            self._shown = asked, _Shown(groups, matching, whole, dismissed, sides.held)
+            pages = Pages(groups, whole, viewpoint.arrangement.sorts)
+            self._shown = asked, _Shown(pages, matching, dismissed, sides.held)
         return self._shown[1]

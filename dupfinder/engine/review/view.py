@@ -8,16 +8,19 @@ import numpy as np
 
 from ..arrays import Array
 from ..cleanup.safety import Copy
-from ..indexes import FileIds, GroupId, GroupIds, Row, Rows
+from ..indexes import FileId, FileIds, GroupId, GroupIds, Row, Rows
 from ..records import File, Match
+from ..relate.documents import documents_of
 from ..relate.groups import Groups
-from ..relate.relations import Relation
 from ..relate.snapshot import Snapshot
 from ..settings import KeepRule
+from .advice import Advice, advised
 from .arrange import Arrangement
-from .keep import Keeper, Merit, advised
+from .keep import Keeper
+from .lines import BriefLine, Choice, FileLine, GroupLine, choice_in, standings
+from .pages import GROUPS_ON_A_PAGE, Page, Pages
 
-_LARGE_GROUP = 300
+_LARGE_PAGE = 2000  # rows
 
 
 @dataclass(frozen=True)
@@ -27,43 +30,6 @@ class Viewpoint:
     protected: tuple[str, ...] = ()
     keep_rule: KeepRule = KeepRule.BEST
     preferred_folder: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class FileLine:
-    """One row. From `match` to `differs`, it goes by its group's reference."""
-
-    file: File
-    group: GroupId
-    match: Match
-    distance: int
-    similarity: int
-    has_same_words: bool
-    differs: tuple[str, ...]
-    is_marked: bool
-    is_protected: bool
-    is_matching: bool  # or else it is shown only to compare
-
-
-@dataclass(frozen=True, slots=True)
-class GroupLine:
-    files: int
-    size: int
-    keep: Row
-    why: Merit
-    are_different_documents: bool  # the same words around other numbers
-
-
-class BriefLine(NamedTuple):
-    """As much of a row as can be had quickly for all of them."""
-
-    group: GroupId
-    path: str
-    size: int
-    match: Match
-    similarity: int
-    is_protected: bool
-    differs: tuple[str, ...]
 
 
 class MarkTotals(NamedTuple):
@@ -79,14 +45,22 @@ class View:
     The fields are columns, for the engine. The front ends use the methods, which give records.
     """
 
-    groups: Groups
+    pages: Pages
     matching: Array  # for each row, whether it passes the filters itself
     keeper: Keeper
-    unfiltered: Groups
     dismissed: int  # how many files the decisions leave without a group
     decisions: frozenset[int]  # their ids
     protecting: frozenset[str]  # the protected folders that hold some file of the snapshot
+    _advice: dict[Page, Advice] = field(default_factory=dict, init=False)
     _group_lines: dict[GroupId, GroupLine] = field(default_factory=dict, init=False)
+
+    @property
+    def groups(self) -> Groups:
+        return self.pages.shown
+
+    @property
+    def unfiltered(self) -> Groups:
+        return self.pages.unfiltered
 
     @property
     def snapshot(self) -> Snapshot:
@@ -97,16 +71,26 @@ class View:
         return len(self.groups.files)
 
     def file(self, row: Row) -> FileLine:
-        groups, file = self.groups, self.groups.files[row]
-        reference, classes = groups.files[self.row_at(self.group_of(row), 0)], self.snapshot.classes
+        page, advice, own = self._advice_on(row)
+        snapshot, file, closest = (
+            self.snapshot,
+            page.groups.files[own],
+            page.groups.files[page.closest[own]],
+        )
+        match, distance, similarity = (int(column[own]) for column in page.relations)
         return FileLine(
-            file=self.snapshot.file(file),
+            file=snapshot.file(file),
             group=self.group_of(row),
-            match=Match(groups.match[row]),
-            distance=int(groups.distance[row]),
-            similarity=int(groups.similarity[row]),
-            has_same_words=bool(classes.of_file[file] == classes.of_file[reference]),
-            differs=self.snapshot.differences(file, reference),
+            closest=snapshot.file(closest),
+            match=Match(match),
+            distance=distance,
+            similarity=similarity,
+            has_same_words=bool(
+                snapshot.classes.of_file[file] == snapshot.classes.of_file[closest]
+            ),
+            differs=snapshot.differences(file, closest),
+            standing=next(standings(advice, Rows(np.array([own])))),
+            kept=snapshot.files.paths[advice.kept[own]] if advice.kept[own] >= 0 else "",
             is_marked=bool(self.marked[file]),
             is_protected=bool(self.keeper.protected[file]),
             is_matching=bool(self.matching[row]),
@@ -114,12 +98,44 @@ class View:
 
     def group(self, group: GroupId) -> GroupLine:
         if group not in self._group_lines:
-            rows = self.groups.rows(group)
-            sizes = self.snapshot.files.items["size"][self.groups.files[rows]]
-            keep, why = self.keeper.suggest(self.groups, group)
-            differ = bool((self.groups.match[rows][1:] == Match.NUMBERS_DIFFER).all())
-            self._group_lines[group] = GroupLine(len(sizes), int(sizes.sum()), keep, why, differ)
+            page, advice, first = self._advice_on(self.reference(group))
+            documents = advice.documents.document[page.groups.rows(page.groups.group_of_row[first])]
+            count = int(documents.max() - documents.min()) + 1
+            title = page.groups.path(advice.best_of_document[first])
+            sizes = self.snapshot.files.items["size"][self.groups.files[self.groups.rows(group)]]
+            keep = choice_in(advice, first) if count == 1 else None
+            self._group_lines[group] = GroupLine(title, len(sizes), int(sizes.sum()), count, keep)
         return self._group_lines[group]
+
+    def choice(self, row: Row) -> Choice:
+        """What to keep of this row's document."""
+        return choice_in(*self._advice_on(row)[1:])
+
+    def to_compare(self, row: Row) -> tuple[FileId, FileId]:
+        """A version and the one before it, or else a file and the closest to it."""
+        page, advice, own = self._advice_on(row)
+        same, files, best = (
+            self.snapshot.proofs.same,
+            page.groups.files,
+            advice.best_of_version[own],
+        )
+        if same[files[own]] != same[files[best]]:
+            closest = files[page.closest[own]]
+            is_of_its_kin = self.snapshot.kin[closest] == self.snapshot.kin[files[own]]
+            tells_more = is_of_its_kin and same[closest] != same[files[own]]
+            return closest if tells_more else files[best], files[own]
+        if advice.versions[own] == 1:
+            first, second = sorted([own, page.closest[own]])
+            return files[first], files[second]
+        versions, version = advice.history(own), advice.documents.version[own]
+        if version == 1:
+            return files[own], files[versions[1]]
+        return files[versions[version - 2]], files[own]
+
+    def history(self, row: Row) -> list[File]:
+        """The file to keep of each version of its document, the oldest first."""
+        page, advice, own = self._advice_on(row)
+        return list(map(self.snapshot.file, page.groups.files[advice.history(own)].tolist()))
 
     def brief_lines(self) -> Iterator[BriefLine]:
         groups, table = self.groups, self.snapshot.files
@@ -132,22 +148,36 @@ class View:
             groups.similarity.tolist(),
             self.keeper.protected[groups.files].tolist(),
             groups.differences(),
+            standings(self.advice_on_all(), self.unfiltered.row_of_file[groups.files]),
             strict=True,
         )
+
+    def advice_on_all(self) -> Advice:
+        return Advice(self.unfiltered, self.keeper, documents_of(self.unfiltered))
 
     def reported(self) -> Groups:
         """The groups for a report, with what is spare among all their files."""
         whole = advised(self.unfiltered, self.keeper)
-        return replace(self.groups, kept=whole.kept[whole.row_of_file[self.groups.files]])
-
-    def relation(self, first: Row, second: Row) -> Relation | None:
-        return self.snapshot.relation(self.groups.files[first], self.groups.files[second])
+        return replace(self.groups, advice=whole.advised[whole.row_of_file[self.groups.files]])
 
     def prepare(self) -> None:
         """Work out now what would take too long while the window paints."""
-        _ = self.snapshot.histogram, self.snapshot.counts, self.groups.row_of_file
-        for group in np.flatnonzero(self.groups.sizes > _LARGE_GROUP).tolist():
-            self.group(GroupId(group))
+        snapshot = self.snapshot
+        _ = snapshot.histogram, snapshot.counts, snapshot.nearest, snapshot.places.subjects
+        _ = self.groups.row_of_file, self.keeper.ranking.keeps_a_folder_whole
+        for first in self.pages.larger_than(_LARGE_PAGE):
+            self.file(self.row_at(first, 0))
+            self.place_of(self.reference(first))
+            sizes = self.groups.sizes[first : first + GROUPS_ON_A_PAGE]
+            for group in GroupIds(first + np.flatnonzero(sizes > _LARGE_PAGE)).tolist():
+                self.group(group)
+
+    def _advice_on(self, row: Row) -> tuple[Page, Advice, Row]:
+        """And the row's number in those two."""
+        page = self.pages.of(self.group_of(row))
+        if page not in self._advice:
+            self._advice[page] = Advice(page.groups, self.keeper, page.documents)
+        return page, self._advice[page], page.own(row)
 
     # Finding one's way among the rows.
 
@@ -160,9 +190,32 @@ class View:
     def row_of(self, path: str) -> Row | None:
         return self.groups.row_of(path)
 
+    def reference(self, group: GroupId) -> Row:
+        return Row(self.groups.rows(group).start)
+
     def row_at(self, group: GroupId, place: int) -> Row:
-        """The reference is at place 0."""
-        return Row(self.groups.rows(group).start + place)
+        """A group's files stand by document, and each document's by version."""
+        return Row(int(self.rows_at(group, place, place + 1)[0]))
+
+    def rows_at(self, group: GroupId, start: int, stop: int) -> Rows:
+        if stop - start == self.files_in(group):
+            return Rows(self.reference(group) + np.arange(stop))  # in any order
+        page = self.pages.of(group)
+        return page.lines[self.reference(group) - page.first_row :][start:stop]
+
+    def place_of(self, row: Row) -> int:
+        page = self.pages.of(group := self.group_of(row))
+        return int(page.line_of_row[row - page.first_row]) - self.reference(group)
+
+    def begins_a_document(self, row: Row) -> bool:
+        """Whether the line above it is of another document, while they stand by document."""
+        page = self.pages.of(self.group_of(row))
+        above = page.lines[max(int(page.line_of_row[row - page.first_row]) - page.first_row - 1, 0)]
+        document = page.documents.document
+        return not page.is_sorted and bool(document[page.own(row)] != document[page.own(above)])
+
+    def file_at(self, row: Row) -> FileId:
+        return self.groups.files[row]
 
     def files_in(self, group: GroupId) -> int:
         return int(self.groups.sizes[group])

@@ -59,7 +59,9 @@ class Actions(ActionSet):
         self.mark_spare = new("markSpare", self.tr("Mark S&pare Copies"), "Ctrl+M")
         self.toggle_mark = new("toggleMark", self.tr("Mark or Unmark &Selected\tSpace"))
         self.mark_identical = new("markIdentical", self.tr("Mark &Identical Copies"))
-        self.mark_similar = new("markSimilar", self.tr("Mark Merely Si&milar Files…"))
+        self.mark_older = new("markOlder", self.tr("Mark &Older Versions…"), "Ctrl+Shift+O")
+        self.keep = new("keepThis", self.tr("&Keep This One"), "Ctrl+Shift+Space")
+        self.versions = new("versions", self.tr("&Version History…"), "Ctrl+Shift+V")
         self.unmark = new("unmarkAll", self.tr("U&nmark All"), "Ctrl+Shift+M")
         self.dismiss = new("notDuplicates", self.tr("Not &Duplicates"), "Ctrl+D")
         self.decisions = new("decisions", self.tr("&Review “Not Duplicates”…"))
@@ -94,8 +96,9 @@ class Actions(ActionSet):
             action.setCheckable(True)
         self.recent = QMenu(self.tr("Recent &Folders"), window)
         self.mark_menu = self._menu("", self._marking())
+        deciding = self.keep, self.toggle_mark, self.mark_older, self.dismiss
         self.file_menu = self._menu(
-            "", [self.toggle_mark, self.dismiss, None, *self._on_a_file(), None, self.why]
+            "", [*deciding, None, *self._on_a_file(), None, self.versions, self.why]
         )
 
     def fill_menu_bar(self) -> None:
@@ -127,6 +130,7 @@ class Actions(ActionSet):
                 None,
                 *self.diff.all,
                 None,
+                self.versions,
                 self.skipped,
             ],
             self.tr("&Help"): [self.why, self.about],
@@ -159,8 +163,8 @@ class Actions(ActionSet):
         return bar
 
     def _marking(self) -> list[QAction | None]:
-        rules = self.mark_spare, self.mark_identical, self.mark_similar
-        return [*rules, None, self.toggle_mark, self.unmark]
+        rules = self.mark_spare, self.mark_identical, self.mark_older
+        return [*rules, None, self.keep, self.toggle_mark, self.unmark]
 
     def _on_a_file(self) -> list[QAction]:
         return [self.open, self.show_in_folder, self.copy_path]

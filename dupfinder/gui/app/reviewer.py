@@ -30,6 +30,7 @@ class Reviewer(QObject):
     regrouped = Signal()
     marks_changed = Signal()
     edited = Signal()  # an edit was asked for; a job that is submitted now comes after it
+    rule_changed = Signal()  # and the view follows the new keep rule
     appeared = Signal(object)  # the paths of duplicates that the watcher has just found
 
     def __init__(self, config: Config) -> None:
@@ -76,6 +77,18 @@ class Reviewer(QObject):
     def mark_surplus(self, loosest: Match, done: Callable[[int], object]) -> None:
         if view := self.view:
             self._edit(lambda: self._review.mark_surplus(view, loosest), done)
+
+    def keep(self, rows: Rows, done: Callable[[int], object]) -> None:
+        if view := self.view:
+            self._edit(lambda: self._review.keep(view, rows), done)
+
+    def mark_older(self, view: View, rows: Rows, done: Callable[[int], object]) -> None:
+        """The rows are those of `view`, which a dialog may have outlived."""
+        self._edit(lambda: self._review.mark_older(view, rows), done)
+
+    def redo_marks(self, done: Callable[[int], object]) -> None:
+        if view := self.view:
+            self._edit(lambda: self._review.redo_marks(view), done)
 
     def reload(self) -> None:
         """Catch up with a clean-up, which takes the marks off the files that it moves."""
@@ -130,6 +143,9 @@ class Reviewer(QObject):
             self._remember_protected()
         if self._viewpoint(before) != self._viewpoint(self._config.now):
             self._regroup()
+        rules = [(one.keep_rule, one.preferred_folder) for one in (before, self._config.now)]
+        if rules[0] != rules[1]:
+            self.lane.submit(list, lambda _: self.rule_changed.emit())
 
     def _regroup(self) -> None:
         snapshot, viewpoint = self._snapshot, self._viewpoint(self._config.now)

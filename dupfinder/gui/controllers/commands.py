@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from ... import __version__
-from ...engine import SEPARATORS, DupfinderError, Match, printable, resolve_folders, save_report
+from ...engine import SEPARATORS, DupfinderError, printable, resolve_folders, save_report
 from ..app import desktop
 from ..app.config import Config
 from ..app.lanes import Lane
 from ..app.reviewer import Reviewer
 from ..dialogs.decisions import DecisionsDialog
-from ..dialogs.message import ask, show_message
+from ..dialogs.message import show_message
 from ..dialogs.settings import SettingsDialog
 from ..dialogs.skipped import SkippedDialog
 from ..dialogs.why import WhyDialog
@@ -56,28 +56,8 @@ class Commands(QObject):
         if folder := desktop.choose_folder(self._window, self.tr("Choose a folder to protect")):
             self._config.change(protected=tuple(sorted({*self._config.now.protected, folder})))
 
-    def mark(self, loosest: Match) -> None:
-        def report(count: int) -> None:
-            text = self.tr("Marked {}. Nothing is moved until you confirm it.")
-            none = self.tr("There is nothing more to mark by that rule.")
-            self._strip.say(text.format(files_text(count)) if count else none)
-
-        self._reviewer.mark_surplus(loosest, report)
-
-    def mark_similar(self) -> None:
-        ask(
-            self._window,
-            self.tr("Mark files that are merely similar?"),
-            self.tr(
-                "They may hold text that the kept file lacks, which you will be shown before "
-                "anything is moved. Files that differ only in numbers are not marked."
-            ),
-            self.tr("Mark them"),
-            lambda: self.mark(Match.SIMILAR),
-        )
-
     def set_apart(self) -> None:
-        view, rows = self._reviewer.view, self._tree.rows_to_set_apart()
+        view, rows = self._reviewer.view, self._tree.rows_picked()
         if view and len(rows):
             self._reviewer.set_apart(rows)
             names = files_text(len(rows)) if len(rows) > 1 else name_of(view.path(rows[0]))

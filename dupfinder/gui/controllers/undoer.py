@@ -75,6 +75,7 @@ class Undoer(QObject):
         texts = {
             Action.MARK: self.tr("marking {}"),
             Action.UNMARK: self.tr("unmarking {}"),
+            Action.KEEP: self.tr("keeping {}"),
             Action.DECIDE: self.tr("“not duplicates” for {}"),
             Action.RECONSIDER: self.tr("showing {} as duplicates again"),
             Action.CLEAN_UP: self.tr("the clean-up of {}"),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
@@ -67,7 +68,23 @@ class Table(QTableView):
         """Of these columns. The others share what is left."""
         for at, width in characters.items():
             self.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(at, width * self.fontMetrics().averageCharWidth())
+            title = self.horizontalHeader().sectionSizeHint(at)
+            self.setColumnWidth(at, max(title, width * self.fontMetrics().averageCharWidth()))
+
+    def offer_ticks(self) -> None:
+        """Give each row a check box, which Space also ticks."""
+        self.rows.has_ticks = True
+
+    @property
+    def ticked(self) -> set[int]:
+        return self.rows.ticked
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        first = self.currentIndex().siblingAtColumn(0)
+        if self.rows.has_ticks and event.key() == Qt.Key.Key_Space and first.isValid():
+            self.rows.tick(first, first.row() not in self.ticked)
+        else:
+            super().keyPressEvent(event)
 
     def reload(self, count: int) -> None:
         self.rows.beginResetModel()
@@ -81,6 +98,22 @@ class _Rows(QAbstractTableModel):
     ) -> None:
         super().__init__(parent)
         self._titles, self.count, self.cells = titles, count, cells
+        self.has_ticks = False
+        self.ticked: set[int] = set()
+
+    def tick(self, index: Index, is_ticked: bool) -> None:
+        (self.ticked.add if is_ticked else self.ticked.discard)(index.row())
+        self.dataChanged.emit(index, index)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        has_box = self.has_ticks and not index.column()
+        return flags | Qt.ItemFlag.ItemIsUserCheckable if has_box else flags
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if role == Qt.ItemDataRole.CheckStateRole:
+            self.tick(index, Qt.CheckState(value) == Qt.CheckState.Checked)
+        return role == Qt.ItemDataRole.CheckStateRole
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self.count
@@ -91,6 +124,8 @@ class _Rows(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
             return self.cells(index.row())[index.column()]
+        if role == Qt.ItemDataRole.CheckStateRole and self.has_ticks and not index.column():
+            return Qt.CheckState.Checked if index.row() in self.ticked else Qt.CheckState.Unchecked
         return tooltip(self.data(index)) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def headerData(

@@ -30,8 +30,11 @@ class ConfirmDialog(Dialog):
         self.setObjectName("confirmDialog")
         self._plan = plan
         # The files that need a look come first.
-        self._removals = sorted(plan.removals, key=lambda one: (one.is_spare, -one.match))
+        self._removals = sorted(
+            plan.removals, key=lambda one: (one.are_the_same, one.is_spare, -one.match)
+        )
         self._unsure = sum(not removal.is_spare for removal in plan.removals)
+        self._differing = sum(not removal.are_the_same for removal in plan.removals)
         self._losses: list[Loss | NoText] = []
         self._lane = ProcessLane(self, "losses")
         self.finished.connect(lambda: self._lane.close(1))
@@ -77,7 +80,7 @@ class ConfirmDialog(Dialog):
             self._losses.append(loss)
             self.table.viewport().update()
             self._describe()
-        if len(self._losses) < self._unsure:
+        if len(self._losses) < self._differing:
             removal = self._removals[len(self._losses)]
             self._lane.ask(loss_of, (removal.item.path, removal.kept.path), self._check_next)
 
@@ -94,8 +97,15 @@ class ConfirmDialog(Dialog):
         return [*paths, match_name(removal.match) + share, self._loss(at)]
 
     def _loss(self, at: int) -> str:
-        if at >= self._unsure:
-            return self.tr("Nothing")
+        removal = self._removals[at]
+        broken = self.tr("It is part of {}, which may no longer work").format(
+            printable(removal.unit)
+        )
+        if removal.are_the_same:
+            return broken if removal.unit else self.tr("Nothing")
+        return f"{broken}. {self._lost_content(at)}" if removal.unit else self._lost_content(at)
+
+    def _lost_content(self, at: int) -> str:
         if at >= len(self._losses):
             return self.tr("It differs. Checking…")
         removal, loss = self._removals[at], self._losses[at]
@@ -145,8 +155,10 @@ class ConfirmDialog(Dialog):
     def _show_differences(self) -> None:
         if one := self._current():
             paths, digests = (one.item.path, one.kept.path), (one.item.digest, one.kept.digest)
-            pair = Pair(paths, digests, one.match, one.is_spare, one.differs, self._plan.roots)
-            DifferencesDialog(self, pair).open()
+            pair = Pair(paths, digests, one.match, one.are_the_same, one.differs, self._plan.roots)
+            DifferencesDialog(
+                self, self.tr("The file that goes, and the copy that stays"), pair
+            ).open()
 
 
 def _contrasted(text: str, other: str, colour: str) -> str:

@@ -8,8 +8,8 @@ from .base import Dialog
 
 
 class DifferencesDialog(Dialog):
-    def __init__(self, parent: QWidget, pair: Pair) -> None:
-        super().__init__(parent, self.tr("The file that goes, and the copy that stays"), 1100, 620)
+    def __init__(self, parent: QWidget, title: str, pair: Pair) -> None:
+        super().__init__(parent, title, 1100, 620)
         self.view = DiffView(DiffActions(self), prefix="dialog_")
         self.finished.connect(lambda: self.view.lane.close(1))
         self.fill(self.view)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from ...engine import Array, Explanation, Match, NoText, Row, View, explain
+from ...engine import Array, Explanation, FileId, Match, NoText, View, explain
 from ..app.lanes import ProcessLane
 from ..widgets import theme
 from ..widgets.basic import STRETCH, column, label, row
@@ -37,10 +37,13 @@ class _BitGrid(QWidget):
 
 
 class WhyDialog(Dialog):
-    def __init__(self, parent: QWidget, view: View, left: Row, right: Row) -> None:
+    def __init__(self, parent: QWidget, view: View, left: FileId, right: FileId) -> None:
         super().__init__(parent, self.tr("Why do these match?"), 780, 600)
         snapshot, threshold = view.snapshot, view.groups.threshold
-        files, relation = (view.file(left).file, view.file(right).file), view.relation(left, right)
+        files, relation = (
+            (snapshot.file(left), snapshot.file(right)),
+            snapshot.relation(left, right),
+        )
         prints = [found for file in files if (found := snapshot.fingerprint(file.id))]
         match = relation.match if relation else None
         title = label(match_name(match) if match else self.tr("No match"), "title")

@@ -92,7 +92,9 @@ class DiffView(QWidget):
         else:
             if before:
                 self.lane.drop()
-            self._blank(self.tr("Select a file to see it beside its reference, or select any two."))
+            self._blank(
+                self.tr("Select a file to see it beside its closest relation, or select any two.")
+            )
 
     def restyle(self) -> None:
         self._actions.restyle()

@@ -9,10 +9,10 @@ from ...engine import (
     File,
     FileLine,
     GroupId,
-    Match,
     Row,
     SortKey,
     Status,
+    Verdict,
     View,
     printable,
     size_text,
@@ -21,7 +21,6 @@ from ..widgets.labels import (
     counted,
     differences_text,
     files_text,
-    match_meaning,
     match_name,
     name_of,
     relation_text,
@@ -40,10 +39,12 @@ class Column(IntEnum):
     MODIFIED = 5
     SIZE = 6
     WORDS = 7
+    ADVICE = 8
 
     @property
     def sort_key(self) -> SortKey:
-        return SortKey[self.name]
+        """The usual order is by document and version."""
+        return SortKey.FOLDER if self == Column.ADVICE else SortKey[self.name]
 
     @property
     def is_number(self) -> bool:
@@ -54,32 +55,35 @@ def headings() -> list[tuple[str, str]]:
     """Each column's title and meaning."""
     return [
         (translate("Cells", "Name"), translate("Cells", "Tick a file to mark it for removal")),
-        (translate("Cells", "Match"), translate("Cells", "How the file matches the reference")),
+        (
+            translate("Cells", "Match"),
+            translate("Cells", "How the file matches its closest relation"),
+        ),
         (
             translate("Cells", "Similarity"),
-            translate(
-                "Cells", "The estimated share of phrases that it has in common with the reference"
-            ),
+            translate("Cells", "The estimated share of phrases that the two have in common"),
         ),
         (
             translate("Cells", "Distance"),
-            translate("Cells", "In how many bits its fingerprint differs from the reference's"),
+            translate("Cells", "In how many bits their fingerprints differ"),
         ),
         (translate("Cells", "Folder"), translate("Cells", "Where the file is")),
         (translate("Cells", "Modified"), translate("Cells", "When the file was last changed")),
         (translate("Cells", "Size"), translate("Cells", "Sorts groups by their total size")),
         (translate("Cells", "Words"), translate("Cells", "How many words were read from it")),
+        (translate("Cells", "Advice"), translate("Cells", "Whether it is spare, or else why not")),
     ]
 
 
 def group_cells(view: View, group: GroupId) -> tuple[str, str, str]:
     """Its title, its size, and what to keep."""
     line = view.group(group)
-    advice = translate("Cells", "Keep {}: {}").format(name_of(view.path(line.keep)), line.why)
-    if line.are_different_documents:
-        advice = translate("Cells", "Different documents: the same words around other numbers")
-    title = name_of(view.path(view.row_at(group, 0)))
-    return title, f"{files_text(line.files)}, {size_text(line.size)}", advice
+    return name_of(line.title), f"{files_text(line.files)}, {size_text(line.size)}", line.advice
+
+
+def version_badge(line: FileLine) -> str:
+    standing = line.standing
+    return f"{standing.version}/{standing.versions}" if standing.versions > 1 else ""
 
 
 def file_cells(view: View, line: FileLine) -> list[str]:
@@ -89,12 +93,13 @@ def file_cells(view: View, line: FileLine) -> list[str]:
         differences_text(line.differs, True)
         if line.differs and line.has_same_words
         else match_name(line.match),
-        f"{line.similarity}%" if line.match else "",
-        str(line.distance) if line.match else "",
+        f"{line.similarity}%",
+        str(line.distance),
         folder_cell(view, file.path),
         QLocale().toString(QDate(day.year, day.month, day.day), "d MMM yyyy"),
         size_text(file.size),
         f"{file.words:,}" if file.status == Status.TEXT else "",
+        line.standing.advice,
     ]
 
 
@@ -105,7 +110,9 @@ def folder_cell(view: View, path: str) -> str:
 def file_tip(view: View, row: Row, column: int) -> str:
     line = view.file(row)
     if column in (Column.MATCH, Column.SIMILARITY, Column.DISTANCE):
-        return _match_tip(view, row)
+        return _match_tip(view, line)
+    if column == Column.ADVICE:
+        return _advice_tip(view, row, line)
     if column == Column.MODIFIED:
         return "\n".join(_dates(line.file))
     if column == Column.SIZE:
@@ -137,13 +144,34 @@ def _holdings(file: File) -> list[str]:
     return [translate("Cells", "It also holds {}.").format(", ".join(held))] if held else []
 
 
-def _match_tip(view: View, row: Row) -> str:
-    reference = view.row_at(view.group_of(row), 0)
-    if row == reference or not (relation := view.relation(row, reference)):
-        return match_meaning(Match.REFERENCE)
-    if relation.has_same_words:
-        return relation_text(relation)
-    shares = translate(
-        "Cells", "About {}% of its phrases are in the reference, and {}% of the reference's in it."
-    ).format(relation.first_in_second, relation.second_in_first)
-    return f"{relation_text(relation)}\n{shares}"
+def _advice_tip(view: View, row: Row, line: FileLine) -> str:
+    standing, notes = line.standing, [f"{line.standing.advice}."]
+    if line.kept:
+        notes = [
+            translate("Cells", "Spare: {} holds all that it holds.").format(_short(view, line.kept))
+        ]
+    elif standing.verdict == Verdict.KEEP:
+        notes = [f"{view.choice(row)}."]
+    if standing.versions > 1:
+        notes.append(
+            translate("Cells", "Version {} of {}.").format(standing.version, standing.versions)
+        )
+    if view.group(line.group).documents > 1:
+        notes.append(translate("Cells", "Document {:,} of this group.").format(standing.document))
+    return "\n".join(notes)
+
+
+def _match_tip(view: View, line: FileLine) -> str:
+    notes = [translate("Cells", "Closest: {}").format(_short(view, line.closest.path))]
+    if relation := view.snapshot.relation(line.file.id, line.closest.id):
+        notes.append(relation_text(relation))
+        if not relation.has_same_words:
+            shares = translate(
+                "Cells", "About {}% of its phrases are in that, and {}% of that one's in it."
+            )
+            notes.append(shares.format(relation.first_in_second, relation.second_in_first))
+    return "\n".join(notes)
+
+
+def _short(view: View, path: str) -> str:
+    return short_path(path, view.snapshot.roots)

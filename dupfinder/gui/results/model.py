@@ -59,7 +59,7 @@ class GroupModel(QStandardItemModel):
         assert self.view
         group = self.view.group_of(row)
         self.fetch(group)
-        return self.index(row - self.view.row_at(group, 0), 0, self.index(group, 0))
+        return self.index(self.view.place_of(row), 0, self.index(group, 0))
 
     def fetch(self, group: GroupId) -> None:
         if self.view and not self.fetched[group]:

@@ -1,9 +1,11 @@
 """Drawing the tree's lines. One call a line costs a tenth of asking the model for each cell."""
 
+import functools
+
 from PySide6.QtCore import QCoreApplication, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
-from ...engine import GroupId, Match, Row, View
+from ...engine import GroupId, Match, Row, Verdict, View
 from ..widgets import theme
 from ..widgets.elide import elide
 from ..widgets.labels import differences_text, name_of
@@ -29,7 +31,7 @@ def paint_group(
     title, size, advice = cells.group_cells(view, group)
     bold = QFont(painter.font())
     bold.setWeight(QFont.Weight.DemiBold)
-    advice_colour = colours.warning if view.group(group).are_different_documents else colours.muted
+    advice_colour = colours.muted if view.group(group).keep else colours.warning
     if is_fresh:
         _badge(painter, area, QCoreApplication.translate("Tree", "New"), colours.accent)
     for text, font, colour, share in (
@@ -49,9 +51,12 @@ def paint_file(
     painter: QPainter, areas: dict[Column, QRect], view: View, row: Row, is_fresh: bool
 ) -> None:
     colours, metrics, line = theme.colours, painter.fontMetrics(), view.file(row)
-    group, first = view.group(line.group), view.row_at(line.group, 0)
-    beside = {first, max(row - 1, first), min(row + 1, first + group.files - 1)}
-    neighbours = [view.path(Row(other)) for other in beside]
+    place, last = view.place_of(row), view.files_in(line.group) - 1
+    beside = {0, max(place - 1, 0), min(place + 1, last)}
+    neighbours = [view.path(view.row_at(line.group, other)) for other in beside]
+    if place and view.begins_a_document(row):
+        whole = functools.reduce(QRect.united, areas.values())
+        painter.fillRect(whole.left() + INDENT, whole.top(), whole.width(), 1, QColor(colours.edge))
     texts = cells.file_cells(view, line)
     painter.setOpacity(1 if line.is_matching else _FILTERED_OUT)
     for column, whole in areas.items():
@@ -63,12 +68,15 @@ def paint_file(
             area.setLeft(area.left() + BOX_WIDTH)
             if is_fresh:
                 _badge(painter, area, QCoreApplication.translate("Tree", "New"), colours.accent)
-            if row == group.keep and not (line.is_marked or group.are_different_documents):
-                _badge(painter, area, QCoreApplication.translate("Tree", "Keep"), colours.good)
+            if version := cells.version_badge(line):
+                _badge(painter, area, version, colours.muted)
             colour = colours.muted if line.is_marked else colours.text
             others = list(map(name_of, neighbours))
         elif column == Column.FOLDER:
             others = [cells.folder_cell(view, other) for other in neighbours]
+        elif column == Column.ADVICE:
+            verdicts = {Verdict.KEEP: colours.good, Verdict.SPARE: colours.accent}
+            colour = verdicts.get(line.standing.verdict, colours.muted)
         elif column == Column.MATCH:
             colour = _match_colour(line.match)
             if line.differs and line.has_same_words:

@@ -99,7 +99,7 @@ class SteadyTree(QTreeView):
         self.picked.emit()
 
     def _first_duplicate(self, near: int) -> str:
-        """The path after the reference, in the group that is nearest to this place."""
+        """The second path in the group that is nearest to this place."""
         view = self.groups.view
         assert view
         return view.path(view.row_at(GroupId(min(max(near, 0), len(view.groups) - 1)), 1))
@@ -147,7 +147,7 @@ class SteadyTree(QTreeView):
         if not (view := self.groups.view) or not index.isValid():
             return None
         row = self.groups.row_of(index)
-        first = view.row_at(self.groups.group_of(index), 0)
+        first = view.reference(self.groups.group_of(index))
         return _Line(view.path(first if row is None else row), row is None)
 
     def _index(self, line: _Line) -> QModelIndex:

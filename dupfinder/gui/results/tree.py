@@ -9,7 +9,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
-from ...engine import Array, GroupIds, Row, Rows
+from ...engine import Array, FileId, GroupIds, Row, Rows
 from ..app.reviewer import Reviewer
 from ..widgets import theme
 from .cells import Column
@@ -19,18 +19,20 @@ from .steady_tree import SteadyTree
 
 _NO_ROWS = Rows(np.empty(0, np.int64))
 _WIDTHS = {  # in characters; the name and the folder share what is left
-    Column.MATCH: 26,
-    Column.SIMILARITY: 13,
-    Column.DISTANCE: 12,
-    Column.MODIFIED: 15,
-    Column.SIZE: 10,
-    Column.WORDS: 10,
+    Column.ADVICE: 30,
+    Column.MATCH: 18,
+    Column.SIMILARITY: 12,
+    Column.DISTANCE: 11,
+    Column.MODIFIED: 14,
+    Column.SIZE: 9,
+    Column.WORDS: 9,
 }
 
 
 class _Roomy(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(super().sizeHint(option, index).width(), option.fontMetrics.height() + 8)
+        # Not by its text, which would have to be worked out for a line that is not on screen.
+        return QSize(30 * option.fontMetrics.averageCharWidth(), option.fontMetrics.height() + 8)
 
 
 class GroupTree(SteadyTree):
@@ -50,6 +52,28 @@ class GroupTree(SteadyTree):
             self.setColumnWidth(column, width * self.fontMetrics().averageCharWidth())
         reviewer.marks_changed.connect(self._repaint_marks)
 
+    def place_advice(self) -> None:
+        """Beside the name. A layout that was saved without this column puts it last."""
+        if self.header().visualIndex(Column.ADVICE) == Column.ADVICE:
+            self.header().moveSection(Column.ADVICE, 1)
+            self.setColumnWidth(
+                Column.ADVICE, _WIDTHS[Column.ADVICE] * self.fontMetrics().averageCharWidth()
+            )
+
+    def has_file_selected(self) -> bool:
+        return any(span.parent().isValid() for span in self.selectionModel().selection().toList())
+
+    def current_row(self) -> Row | None:
+        """A heading stands for the file that it is named after."""
+        view, current = self.groups.view, self.currentIndex()
+        if not view or not current.isValid():
+            return None
+        if (row := self.groups.row_of(current)) is None:
+            group = self.groups.group_of(current)
+            row = view.row_of(view.group(group).title)
+            return view.reference(group) if row is None else row
+        return row
+
     def selected_rows(self) -> Rows:
         """The selected files."""
         if not (view := self.groups.view):
@@ -57,14 +81,14 @@ class GroupTree(SteadyTree):
         chosen = np.zeros(view.row_count, bool)
         for span in self.selectionModel().selection().toList():
             if span.parent().isValid():
-                first = view.row_at(self.groups.group_of(span.parent()), span.top())
-                chosen[first : first + span.height()] = True
+                group = self.groups.group_of(span.parent())
+                chosen[view.rows_at(group, span.top(), span.bottom() + 1)] = True
         # Rows that are not fetched yet lie within the selection all the same.
         unfetched = self._selected_headings() & ~self.groups.fetched
         chosen[view.rows_in(GroupIds(np.flatnonzero(unfetched)))] = True
         return Rows(np.flatnonzero(chosen))
 
-    def rows_to_set_apart(self) -> Rows:
+    def rows_picked(self) -> Rows:
         """The selected files. A heading that is selected alone stands for all of its group."""
         if not (view := self.groups.view):
             return _NO_ROWS
@@ -72,17 +96,16 @@ class GroupTree(SteadyTree):
         alone[view.groups_of(rows)] = False
         return self._matching(Rows(np.union1d(rows, view.rows_in(GroupIds(np.flatnonzero(alone))))))
 
-    def pair(self) -> tuple[Row, Row] | None:
-        """The rows to compare: two that are selected, or else one and its reference."""
-        view, rows, current = self.groups.view, self.selected_rows().tolist(), self.currentIndex()
-        if len(rows) == 2:
-            return rows[0], rows[1]
+    def pair(self) -> tuple[FileId, FileId] | None:
+        """The files to compare: two that are selected, or else one and its counterpart."""
+        view, rows = self.groups.view, self.selected_rows().tolist()
         if not view or not self.selectionModel().hasSelection():
             return None
-        row = rows[0] if len(rows) == 1 or not current.isValid() else self.groups.row_of(current)
-        group = self.groups.group_of(current) if row is None else view.group_of(row)
-        reference = view.row_at(group, 0)
-        return reference, view.row_at(group, 1) if row in (None, reference) else row
+        if len(rows) == 2:
+            first, second = sorted(rows, key=lambda row: (view.group_of(row), view.place_of(row)))
+            return view.file_at(first), view.file_at(second)
+        row = rows[0] if len(rows) == 1 else self.current_row()
+        return None if row is None else view.to_compare(row)
 
     def toggle_marks(self) -> None:
         if (view := self.groups.view) and len(rows := self._matching(self.selected_rows())):

@@ -32,7 +32,6 @@ def status_text(status: Status) -> str:
 
 def match_name(match: Match) -> str:
     return {
-        Match.REFERENCE: translate("Labels", "Reference"),
         Match.IDENTICAL: translate("Labels", "Identical"),
         Match.SAME_TEXT: translate("Labels", "Same text"),
         Match.NUMBERS_DIFFER: translate("Labels", "Numbers differ"),
@@ -42,15 +41,12 @@ def match_name(match: Match) -> str:
 
 def match_meaning(match: Match) -> str:
     return {
-        Match.REFERENCE: translate(
-            "Labels", "The other files of the group are measured against it."
-        ),
         Match.IDENTICAL: translate("Labels", "Every byte is the same."),
         Match.SAME_TEXT: translate(
             "Labels", "Only the encoding, the wrapping or the file's properties differ."
         ),
         Match.NUMBERS_DIFFER: translate(
-            "Labels", "The same words around other numbers: these are different documents."
+            "Labels", "The same words around other numbers, as in two invoices."
         ),
         Match.SIMILAR: translate("Labels", "Much of the text is shared, but not all."),
     }[match]
