@@ -18,8 +18,11 @@ class Stage(StrEnum):
     READING = "Reading"
     DIGESTING = "Comparing bytes"
     PROVING = "Checking files with the same words"
+    ARCHIVES = "Looking into archives"
     MATCHING = "Matching"
     WAITING = "Waiting for another clean-up to end"
+    PLANNING = "Planning"
+    MERGING = "Merging"
     MOVING = "Moving"
     RESTORING = "Restoring"
 

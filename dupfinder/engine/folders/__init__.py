@@ -1,0 +1,1 @@
+"""Comparing whole folders and archives, by the bytes of their files."""
