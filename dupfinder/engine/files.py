@@ -84,12 +84,14 @@ class Files:
         at = bisect_left(self.paths, path)
         return FileId(at) if at < len(self.paths) and self.paths[at] == path else None
 
+    def below(self, folder: str) -> slice:
+        return slice(*(bisect_left(self.paths, end) for end in below(folder)))
+
     def within(self, paths: Iterable[str]) -> Array:
         """Which files are one of these paths, or lie below one."""
         inside = np.zeros(len(self.paths), bool)
         for path in paths:
-            start, stop = (bisect_left(self.paths, end) for end in below(path))
-            inside[start:stop] = True
+            inside[self.below(path)] = True
             if (file := self.find(path)) is not None:
                 inside[file] = True
         return inside

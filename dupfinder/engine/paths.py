@@ -15,6 +15,17 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
+def telling_name(path: str, others: list[str]) -> str:
+    """Its name, and before it as many folders as no other of these paths ends in."""
+    parts = path.split(os.sep)
+    for count in range(1, len(parts)):
+        ending = os.sep + os.sep.join(parts[-count:])
+        others = [other for other in others if other != path and other.endswith(ending)]
+        if not others:
+            return ending[1:]
+    return path
+
+
 class Region:
     """Any number of paths, and all that lies below them."""
 

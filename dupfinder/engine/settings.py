@@ -17,12 +17,30 @@ MAX_WORD_WEIGHT = 1000
 
 _DEFAULT_THRESHOLDS = {64: 14, 128: 32, 256: 66, 512: 132}
 
-DEFAULT_EXCLUSIONS = (
-    *(".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", "has:pyvenv.cfg"),
-    *(".Trash", ".Trash-*", ".Trashes", "$RECYCLE.BIN", ".local/share/Trash"),
-    *("System Volume Information", "*.app", "*.photoslibrary"),
-    *("~$*", ".~lock.*#", ".*.swp", ".DS_Store", "Thumbs.db", "desktop.ini"),
+# What systems leave lying about. It does not make one folder differ from another.
+LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+_OF_PROGRAMS = (
+    ".git",
+    ".hg",
+    ".svn",
+    "node_modules",
+    "__pycache__",
+    ".venv",
+    "venv",
+    "has:pyvenv.cfg",
 )
+_TRASHES = (
+    ".Trash",
+    ".Trash-*",
+    ".Trashes",
+    "$RECYCLE.BIN",
+    ".local/share/Trash",
+    "System Volume Information",
+)
+_PACKAGES, _LOCKS = ("*.app", "*.photoslibrary"), ("~$*", ".~lock.*#", ".*.swp")
+DEFAULT_EXCLUSIONS = (*_OF_PROGRAMS, *_TRASHES, *_PACKAGES, *_LOCKS, *LITTER)
+# A merge compares the rest too, so that a project can be told from its copy.
+MERGE_EXCLUSIONS = (*_TRASHES, *_LOCKS, *LITTER)
 
 
 class KeepRule(StrEnum):

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import compress
@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..indexes import FileId, FolderId
+from ..paths import Region
 from .places import Kind, Places
 from .tree import TOP
 
@@ -32,6 +33,15 @@ class UnitKind(StrEnum):
 class Unit(NamedTuple):
     kind: UnitKind
     path: str  # of its folder, or of its main file
+
+    @property
+    def is_folder(self) -> bool:
+        return self.kind not in (UnitKind.SAVED_PAGE, UnitKind.SIDECARS)
+
+    @property
+    def anchor(self) -> str:
+        """The folder from which its files' paths matter."""
+        return self.path if self.is_folder else os.path.dirname(self.path)
 
     def __str__(self) -> str:
         name = os.path.basename(self.path) or self.path
@@ -89,7 +99,8 @@ class Units:
         return None if self.of_file[file] == NO_UNIT else self.units[self.of_file[file]]
 
 
-def find_units(paths: list[str], places: Places) -> Units:
+def find_units(paths: list[str], places: Places, within: Iterable[str] | None = None) -> Units:
+    """With `within`, only those that begin at or below one of these folders."""
     tree, entries = places.tree, _Entries(places)
     units: list[Unit] = []
     of_file = np.full(len(paths), NO_UNIT, np.int32)
@@ -105,9 +116,9 @@ def find_units(paths: list[str], places: Places) -> Units:
     for file, folder in entries.saved_pages():
         files = slice(tree.starts[folder], tree.stops[folder])
         add(Unit(UnitKind.SAVED_PAGE, paths[file]), [file], files)
-    covered = 0
+    covered, region = 0, None if within is None else Region(within)
     for folder, kind in sorted(entries.marked_folders().items()):
-        if tree.stops[folder] > covered:
+        if tree.stops[folder] > covered and (region is None or tree.path(folder) in region):
             covered = tree.stops[folder]
             add(Unit(kind, tree.path(folder)), slice(tree.starts[folder], covered))
     return Units(units, of_file)

@@ -1,12 +1,12 @@
 """What is said of a group and of a file, in the window and by the command."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..indexes import GroupId, Row, Rows
 from ..layout.units import Unit
+from ..paths import telling_name
 from ..records import File, Match
 from ..relate.documents import Order
 from ..wording import printable
@@ -152,7 +152,7 @@ def choice_in(advice: Advice, row: Row) -> Choice:
     path = groups.path(best)
     return Choice(
         path,
-        _telling_name(path, groups.snapshot.files.paths_of(groups.files[rows])),
+        telling_name(path, groups.snapshot.files.paths_of(groups.files[rows])),
         reasons,
         versions,
         Order(advice.documents.order[best]) if is_latest else None,
@@ -162,14 +162,3 @@ def choice_in(advice: Advice, row: Row) -> Choice:
 
 def documents_text(count: int) -> str:
     return f"{count:,} documents{', perhaps' * (count == 2)} from one template"
-
-
-def _telling_name(path: str, others: list[str]) -> str:
-    """Its name, and before it as many folders as no other of these paths ends in."""
-    parts = path.split(os.sep)
-    for count in range(1, len(parts)):
-        ending = os.sep + os.sep.join(parts[-count:])
-        others = [other for other in others if other != path and other.endswith(ending)]
-        if not others:
-            return ending[1:]
-    return path

@@ -95,10 +95,21 @@ class Ranking:
         return keys[merit]()
 
     @functools.cached_property
+    def is_kept(self) -> Array:
+        """For each file, whether it is the best of some copies."""
+        flags = np.zeros(len(self.snapshot.files), bool)
+        flags[self._kept] = True
+        return flags
+
+    @functools.cached_property
+    def _kept(self) -> FileIds:
+        files, sets = self._copies
+        return files[best_in(sets, self._keys(self.merits, files))]
+
+    @functools.cached_property
     def keeps_a_folder_whole(self) -> Array:
         """For each file, whether it stays so that one of some equal folders does."""
-        files, sets = self._copies
-        kept = files[best_in(sets, self._keys(self.merits, files))]
+        (files, _), kept = self._copies, self._kept
         goes = (files != kept) & ~self.protected[files]
         goes &= self.snapshot.units.of_file[files] == NO_UNIT
         return needed_to_stay_whole(self.snapshot, files[goes], kept[goes], self._folder_ranks)

@@ -31,6 +31,7 @@ U8Rows = Annotated[NDArray[np.uint8], np.uint8, 2]
 U16Rows = Annotated[NDArray[np.uint16], np.uint16, 2]
 U32Rows = Annotated[NDArray[np.uint32], np.uint32, 2]
 U64Rows = Annotated[NDArray[np.uint64], np.uint64, 2]
+I64Rows = Annotated[NDArray[np.int64], np.int64, 2]
 I32Rows = Annotated[NDArray[np.int32], np.int32, 2]
 
 
