@@ -19,7 +19,7 @@ def test_clean_up_and_undo(root):
     assert not latest_standing()
     assert len(desk.clean_up().done) == 2
     assert (left_in(root), Desk(root).review.marks) == (["a"], {})
-    (root / "x").rmdir()
+    assert not (root / "x").exists()
     assert len(undo_latest().done) == 2
     assert (contents_of(root), latest_standing()) == (before, None)
 

@@ -124,6 +124,8 @@ def test_marks_of_format_2_count_as_made_by_hand(root):
     with contextlib.closing(sqlite3.connect(ledger_file())) as db, db:
         for table, column in itertools.product(["marks", "former_marks"], ["rule", "stays"]):
             db.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
+        db.execute("ALTER TABLE cleanups DROP COLUMN is_merge")
+        db.execute("ALTER TABLE moves DROP COLUMN files")
         db.execute("PRAGMA user_version = 2")
     desk = Desk(root, keep_rule=KeepRule.NEWEST)
     assert desk.planned() == {"b": "a"} and desk.review.outdated_marks(desk.view) == 0

@@ -115,9 +115,9 @@ def test_a_kill_at_any_step_loses_nothing_and_leaves_nothing_behind(
         recover(Progress())
         undo_latest()
         assert contents_of(root) == before and not latest_standing(), step
-        # Just one moment leaves a whole copy at both ends, of which dupfinder removes neither.
+        # Just one moment leaves a whole copy at both ends, and one in the trash is left there.
         left = [name for name in left_in(out) if not name.endswith("b.trashinfo")]
-        assert left in ([], ["Trash/files/b"], ["root/old/b"]), step
+        assert left in ([], ["Trash/files/b"]), step
         assert len(left_in(out)) == len(left) * (2 if to_trash and sys.platform == "linux" else 1)
         shutil.rmtree(out / "Trash", ignore_errors=True)
         shutil.rmtree(out / "root", ignore_errors=True)
@@ -203,7 +203,7 @@ def test_owner_mode_date_and_attributes_go_along_and_come_back(root, out):
         one.chmod(mode)
     before, folder = facts(path), facts(path.parent)[:3]
     assert facts(out / "root/old/b" if move(desk, out).done else None) == before
-    path.parent.rmdir()
+    assert not (root / "old").exists()
     undo_latest()
     assert (facts(path), facts(path.parent)[:3]) == (before, folder)
 

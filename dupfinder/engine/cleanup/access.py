@@ -75,7 +75,9 @@ def make_folders_above(path: str, models: Sequence[Access], levels: int) -> list
             os.mkdir(folder)
         else:
             model = narrowed(models[level], models[level + 1 :], folders_above(folder))
-            os.mkdir(folder, stat.S_IRWXU)
+            model = model._replace(mode=model.mode | stat.S_IRWXU)
+            # With its mode at once, so that a crash leaves it right. It is still empty.
+            os.mkdir(folder, model.mode)
             set_owner(folder, model)
-            set_mode(folder, model._replace(mode=model.mode | stat.S_IRWXU))
+            set_mode(folder, model)
     return missing

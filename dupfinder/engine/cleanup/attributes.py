@@ -10,8 +10,18 @@ from collections.abc import Iterator
 
 from .access import ACL
 
+_GIVEN_BY_THE_PLACE = ("security.selinux", "system.nfs4_acl", "btrfs.compression")
+
+
+def has_any(folder: str) -> bool:
+    """Whether it has attributes of its own. That is known only on Linux."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            return not set(os.listxattr(folder)).issubset(_GIVEN_BY_THE_PLACE)
+    return False
+
+
 if sys.platform == "linux":
-    _GIVEN_BY_THE_PLACE = ("security.selinux", "system.nfs4_acl", "btrfs.compression")
 
     def carry_attributes(source: str, copy: int | str) -> None:
         names = []

@@ -29,10 +29,13 @@ class Likeness:
 
 
 class Replica:
-    """`partial` is its name meanwhile, on a drive that cannot hold a file without one."""
+    """`partial` is its name meanwhile, on a drive that cannot hold a file without one.
 
-    def __init__(self, source: str, partial: str, like: Likeness) -> None:
-        self._source, self._partial, self._like = source, partial, like
+    If the source `stays`, its hard links and its owner stay with it.
+    """
+
+    def __init__(self, source: str, partial: str, like: Likeness, stays: bool = False) -> None:
+        self._source, self._partial, self._like, self._stays = source, partial, like, stays
         self._is_named = False
         self._descriptor: int | None = None
 
@@ -118,7 +121,7 @@ class Replica:
 
     def _refuse_what_a_copy_loses(self) -> None:
         info = os.lstat(self._source)
-        if info.st_nlink > 1:
+        if info.st_nlink > 1 and not self._stays:
             self._refuse("it has hard links, which a copy would not have")
         if getattr(info, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_ENCRYPTED:
             self._refuse("it is encrypted, which a copy would not be")
@@ -130,7 +133,7 @@ class Replica:
     def _refuse_lost_owner(self, copy: int) -> None:
         """The owner may differ there if undo can give it back."""
         access = self._like.access
-        if self._like.is_binding and not _has_owner(copy, access):
+        if self._like.is_binding and not self._stays and not _has_owner(copy, access):
             folder = os.path.dirname(self._source)
             with tempfile.TemporaryFile(dir=folder, suffix=PARTIAL_SUFFIX) as trial:
                 set_owner(trial.fileno(), access)

@@ -1,12 +1,13 @@
-"""Where a clean-up puts files, and the simplest such place: a folder of the user's choice."""
+"""Where a clean-up puts files, and the simplest such places: in a folder of the user's choice."""
 
 import contextlib
 import errno
 import os
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from ..paths import is_within
+from ..sources.sidecars import owner_of, sidecar_name
 from .access import access_of, folders_above, make_folders_above, narrowed
 from .copying import Likeness
 from .names import free_name
@@ -46,16 +47,38 @@ class Folder:
         return Place(free_name(wanted, taken))
 
     def receive(self, transfer: Transfer, place: Place) -> str:
-        found, old = transfer.found, folders_above(transfer.source.path)
-        levels = os.path.relpath(place.target, self.folder).count(os.sep)
-        made = make_folders_above(place.target, old, levels)
-        try:
-            access = narrowed(access_of(found), old, folders_above(place.target))
-            transfer.run(Likeness(access, found.st_mtime_ns), made)
-        except BaseException:
-            remove_empty(made)
-            raise
-        return place.target
+        return _deliver(transfer, self.folder)
+
+
+class Planned:
+    """Each goes to a place of its own, below `folder`."""
+
+    def __init__(self, folder: str, places: Mapping[str, str]) -> None:
+        self.folder, self._places = folder, places
+
+    def place_for(self, path: str, taken: Container[str]) -> Place:
+        target = self._places.get(path) or sidecar_name(self._places[owner_of(path)])
+        if os.path.lexists(target):
+            raise OSError(errno.EEXIST, "another file has come to its new place")
+        if os.path.realpath(target) != target:
+            raise OSError(errno.ESTALE, "a link has come to its new place")
+        return Place(target)
+
+    def receive(self, transfer: Transfer, place: Place) -> str:
+        return _deliver(transfer, self.folder)
+
+
+def _deliver(transfer: Transfer, top: str) -> str:
+    found, old, target = transfer.found, folders_above(transfer.source.path), transfer.target.path
+    levels = min(os.path.relpath(target, top).count(os.sep), len(old))
+    made = make_folders_above(target, old, levels)
+    try:
+        access = narrowed(access_of(found), old, folders_above(target))
+        transfer.run(Likeness(access, found.st_mtime_ns), made)
+    except BaseException:
+        remove_empty(made)
+        raise
+    return target
 
 
 def remove_empty(folders: Iterable[str]) -> None:

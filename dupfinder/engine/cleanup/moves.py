@@ -10,9 +10,9 @@ from ..runtime.progress import Progress, Stage
 from ..storage import history
 from ..storage.history import CleanUp, Move, State
 from ..storage.locks import Lock, holding
-from .destinations import Place
+from .destinations import Place, remove_empty
 from .drives import Drives
-from .transfer import End, holds, tidy_up
+from .transfer import End, discard, holds, tidy_up
 from .trash.freedesktop import drop_note, is_noted_as_other
 
 _LOCK = "clean-up"
@@ -25,6 +25,12 @@ class Outcome:
     failed: list[tuple[str, str]] = field(default_factory=list)  # path and reason
     stopped: bool = False
     cleanup: CleanUp | None = None  # the one that it has made
+    new_folders: set[str] = field(default_factory=set)
+
+    @property
+    def files(self) -> int:
+        """Counting those in folders."""
+        return sum(move.files for move in self.done)
 
     def fail(self, path: str, error: OSError) -> None:
         self.failed.append((path, error.strerror or str(error)))
@@ -126,6 +132,8 @@ def _as_it_stands(
         )
     try:
         tidy_up(start, end, move.digest, progress)
+        if not has_failed:
+            _drop_double(move, start if is_leaving else end, end if is_leaving else start, progress)
         is_at_start = os.path.lexists(start.path)
         if not (has_failed and is_at_start) and not _drives_are_there(move, drives):
             return move
@@ -138,9 +146,26 @@ def _as_it_stands(
     except OSError:
         return move
     drop_note(Place(move.target, move.note), move.source)
+    remove_empty(move.new_folders)
+    if move.is_copy and not is_leaving:
+        return replace(move, state=State.AWAY if os.path.lexists(move.target) else State.BACK)
     if not has_arrived:
         return _not_made(move)
     return replace(move, state=State.AWAY if is_leaving else State.BACK)
+
+
+def _drop_double(move: Move, home: End, away: End, progress: Progress) -> None:
+    """A crash between a copy and the removal leaves two. The one at home is kept."""
+
+    def check() -> None:
+        if not all(holds(path, move.digest, progress) for path in (home.path, away.aside)):
+            raise FileExistsError
+
+    if move.origin and not (move.note or move.is_copy):
+        with contextlib.suppress(OSError):
+            dates = {os.lstat(end.path).st_mtime_ns for end in (home, away)}
+            if dates == {move.origin.modified_ns}:
+                discard(away, home.path, check)
 
 
 def _drives_are_there(move: Move, drives: Drives) -> bool:

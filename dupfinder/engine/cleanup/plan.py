@@ -1,9 +1,19 @@
 """A clean-up as data: each file that may go, with the copy that stays."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from ..records import Match
 from .safety import Copy
+from .trees import joint_digest
+
+
+class Part(NamedTuple):
+    """A folder's file and its copy that stays, or an archive and the copy of a member."""
+
+    item: Copy
+    kept: Copy
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +27,31 @@ class Removal:
     differs: tuple[str, ...]  # besides words
     are_the_same: bool
     unit: str  # the one that needs it, in words
+    # Of a folder or an archive, which goes as one thing. Its `kept` only names the other folder.
+    parts: tuple[Part, ...] | None = None
+    is_folder: bool = False
+
+    @property
+    def files(self) -> int:
+        return len(self.parts) if self.is_folder and self.parts is not None else 1
+
+    @classmethod
+    def of_spare(
+        cls,
+        item: Copy,
+        kept: Copy,
+        size: int,
+        parts: Iterable[Part] | None = None,
+        is_folder: bool = False,
+    ) -> Self:
+        """Whose bytes stay."""
+        inner = None if parts is None else tuple(parts)
+        return cls(item, kept, size, Match.IDENTICAL, 100, True, (), True, "", inner, is_folder)
+
+    @classmethod
+    def of_folder(cls, folder: str, other: str, size: int, parts: Sequence[Part]) -> Self:
+        digest = joint_digest((path[len(folder) + 1 :], digest) for (path, digest), _ in parts)
+        return cls.of_spare(Copy(folder, digest), Copy(other, ""), size, parts, is_folder=True)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Moving one file, while other programs may be saving it.
+"""Moving one file or folder, while other programs may be saving it.
 
 A name can change hands at any moment. So a file is first taken, by a rename, and then looked at.
 If it is not the one that was checked, it is given back.
@@ -12,17 +12,15 @@ import stat
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from operator import attrgetter
 
 from ..runtime.atomic import MOVING_SUFFIX, PARTIAL_SUFFIX
 from ..runtime.progress import Progress
-from ..sources.digest import digest_of, open_file
+from ..sources.digest import open_file
 from ..sources.mounts import Mounts
 from .access import access_of
 from .copying import Likeness, Replica, remove
 from .names import free_name, rename_new, tagged
-
-_STATE = attrgetter("st_ino", "st_size", "st_mtime_ns")  # what a rename leaves as it is
+from .trees import STATE, copy_tree, digest_at, entries_of, remove_tree, state_of, sync_folder
 
 
 @dataclass(frozen=True)
@@ -53,10 +51,12 @@ class Transfer:
     found: os.stat_result  # the source, when it had that digest
     progress: Progress
     confirm: Callable[[], object] = lambda: None  # asked once the file is taken; may raise
+    state: object = None  # of a folder, as `state_of` gave it before it had that digest
+    is_copy: bool = False  # the source is to stay
 
     def run(self, like: Likeness | None = None, new_folders: Iterable[str] = ()) -> None:
         like = like or Likeness(access_of(self.found), self.found.st_mtime_ns)
-        if like.access == access_of(self.found):
+        if like.access == access_of(self.found) and not self.is_copy:
             try:
                 self.take(self._rename)
                 return
@@ -70,7 +70,7 @@ class Transfer:
         taken = move()
         try:
             _refuse_if_in_use(taken)
-            if not self._is_still(taken, self.found, self.progress):
+            if not self._is_still(taken, self.state or STATE(self.found), self.progress):
                 raise _changed()
             self.confirm()
         except BaseException:
@@ -85,13 +85,18 @@ class Transfer:
     def _copy(self, like: Likeness, new_folders: Iterable[str]) -> None:
         source, target = self.source, self.target
         _refuse_if_in_use(source.path)
-        replica = Replica(source.path, target.partial, like)
-        made = replica.make(target.path, self.digest, self.progress)
+        if stat.S_ISDIR(self.found.st_mode):
+            made = self._copy_folder(like)
+        else:
+            replica = Replica(source.path, target.partial, like, self.is_copy)
+            made = STATE(replica.make(target.path, self.digest, self.progress))
+        for path in (target.path, *new_folders):
+            sync_folder_of(path)
+        if self.is_copy:
+            return
 
         def check_source() -> None:
             _refuse_if_in_use(source.aside)
-            for path in (target.path, *new_folders):
-                sync_folder_of(path)
             # Read once more, whatever its date says, since there is no way back from here.
             if not holds(source.aside, self.digest, self.progress):
                 raise _changed()
@@ -102,34 +107,49 @@ class Transfer:
                 raise _changed()
 
         try:
-            _discard(source, check_source)
+            discard(source, target.path, check_source)
         except BaseException:
             with contextlib.suppress(OSError):
-                _discard(target, check_copy)
+                discard(target, source.path, check_copy)
             raise
 
-    def _is_still(self, path: str, was: os.stat_result, progress: Progress) -> bool:
+    def _copy_folder(self, like: Likeness) -> object:
+        partial = self.target.partial
+        try:
+            copy_tree(self.source.path, partial, like, self.progress, self.is_copy)
+            if not holds(partial, self.digest, self.progress):
+                raise _changed()
+            rename_new(partial, self.target.path)
+        except BaseException:
+            with contextlib.suppress(OSError):
+                remove_tree(partial)
+            raise
+        return state_of(self.target.path)
+
+    def _is_still(self, path: str, was: object, progress: Progress) -> bool:
         # Some drives give a file another inode when it is renamed.
-        return _STATE(os.lstat(path)) == _STATE(was) or holds(path, self.digest, progress)
+        return state_of(path) == was or holds(path, self.digest, progress)
 
 
 def tidy_up(source: End, target: End, digest: str, progress: Progress) -> None:
     """After a transfer that was cut short, leave nothing under a private name."""
     if os.path.lexists(target.partial):
-        remove(target.partial)
+        remove_tree(target.partial) if _is_folder(target.partial) else remove(target.partial)
     if os.path.lexists(target.aside):
         give_back(target.aside, target.path)
     if os.path.lexists(source.aside):
-        if holds(target.path, digest, progress) and holds(source.aside, digest, progress):
+        # Some of a folder may have been removed already.
+        is_known = _is_folder(source.aside) or holds(source.aside, digest, progress)
+        if is_known and holds(target.path, digest, progress):
             sync_folder_of(target.path)
-            remove(source.aside)
+            _remove(source, target.path)
         else:
             give_back(source.aside, source.path)
 
 
 def holds(path: str, digest: str, progress: Progress) -> bool:
     with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-        return stat.S_ISREG(os.lstat(path).st_mode) and digest_of(path, progress) == int(digest, 16)
+        return digest_at(path, progress) == digest.zfill(32)
     return False
 
 
@@ -141,32 +161,41 @@ def give_back(taken: str, path: str) -> None:
 
 
 def sync_folder_of(path: str) -> None:
-    if os.name != "posix":
-        return
-    try:
-        folder = os.open(os.path.dirname(path), os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-    except OSError as error:
-        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.EACCES):  # it cannot be asked
-            raise
+    sync_folder(os.path.dirname(path))
 
 
-def _discard(end: End, check: Callable[[], None]) -> None:
+def discard(end: End, twin: str, check: Callable[[], None]) -> None:
+    """Remove for good what `twin` has too, unless `check` raises once it is out of reach."""
     rename_new(end.path, end.aside)
     try:
         check()
-        remove(end.aside)
+        _remove(end, twin)
     except BaseException:
-        give_back(end.aside, end.path)
+        if os.path.lexists(end.aside):
+            give_back(end.aside, end.path)
         raise
+
+
+def _remove(end: End, twin: str) -> None:
+    if not _is_folder(end.aside):
+        remove(end.aside)
+        return
+    remove_tree(end.aside, twin)
+    if os.path.lexists(end.aside):
+        give_back(end.aside, end.path)
+
+
+def _is_folder(path: str) -> bool:
+    return stat.S_ISDIR(os.lstat(path).st_mode)
 
 
 def _refuse_if_in_use(path: str) -> None:
     """What a program writes to an open file follows it into the trash, or is lost with it."""
-    if sys.platform == "linux":  # Windows refuses by itself, and macOS does not tell
+    if sys.platform == "linux" and _is_folder(path):
+        for name, info in entries_of(path):
+            if stat.S_ISREG(info.st_mode):
+                _refuse_if_in_use(os.path.join(path, name))
+    elif sys.platform == "linux":  # Windows refuses by itself, and macOS does not tell
         import fcntl
 
         file = open_file(path)

@@ -19,8 +19,9 @@ from .destinations import remove_empty
 from .drives import Drives
 from .moves import Outcome, alone, ends_of, in_batches, make_moves, moving
 from .names import name_taken
-from .transfer import Transfer, holds
+from .transfer import Transfer, discard, holds
 from .trash.freedesktop import is_noted_as_other
+from .trees import state_of
 
 
 class Whereabouts(StrEnum):
@@ -46,7 +47,7 @@ def stands(cleanup: CleanUp) -> bool:
 
 
 def standing_files(cleanup: CleanUp) -> int:
-    return sum(where.stands for _, where in files_of(cleanup))
+    return sum(move.files for move, where in files_of(cleanup) if where.stands)
 
 
 def latest_standing() -> CleanUp | None:
@@ -62,11 +63,12 @@ def undo(cleanup: CleanUp, progress: Progress, only: Collection[int] | None = No
 
     def make(move: Move) -> Move:
         _check_way_back(move, drives)
-        found = os.lstat(move.target)
+        found, state = os.lstat(move.target), state_of(move.target)
         if not holds(move.target, move.digest, progress):
             changed.append(replace(move, state=State.CHANGED))
             raise OSError(errno.ESTALE, f"it {Whereabouts.CHANGED}")
-        _put_back(move, found, progress)
+        _withdraw(move, progress) if move.is_copy else _put_back(move, found, state, progress)
+        remove_empty(move.new_folders)
         return replace(move, state=State.BACK)
 
     with moving(paths, outcome, progress), alone(progress):
@@ -96,7 +98,7 @@ def undo(cleanup: CleanUp, progress: Progress, only: Collection[int] | None = No
 def _whereabouts(move: Move, drives: Drives) -> Whereabouts:
     if move.state == State.GONE:
         return Whereabouts.GONE
-    if move.state == State.BACK or _is_back_by_other_means(move):
+    if move.state == State.BACK or (not move.is_copy and _is_back_by_other_means(move)):
         return Whereabouts.BACK
     if os.path.lexists(move.target) and not is_noted_as_other(move.note, move.source):
         return Whereabouts.CHANGED if move.state == State.CHANGED else Whereabouts.THERE
@@ -109,7 +111,7 @@ def _is_back_by_other_means(move: Move) -> bool:
     try:
         info = os.lstat(move.source)
         if not os.path.lexists(move.target):
-            return info.st_size == move.size or not move.origin
+            return info.st_size == move.size or move.is_folder or not move.origin
         is_as_old = move.origin is not None and info.st_mtime_ns == move.origin.modified_ns
         return is_as_old and holds(move.source, move.digest, Progress())
     except OSError:
@@ -126,11 +128,24 @@ def _check_way_back(move: Move, drives: Drives) -> None:
     # A drive that holds the file has shown itself.
     if (home is None or home != away) and not drives.is_there(home, move.source):
         raise OSError(errno.ENODEV, "the drive that it came from is not connected")
-    if os.path.lexists(move.source):
+    if os.path.lexists(move.source) and not move.is_copy:
         raise name_taken()
 
 
-def _put_back(move: Move, found: os.stat_result, progress: Progress) -> None:
+def _withdraw(move: Move, progress: Progress) -> None:
+    """A copy is removed only while its source has the same bytes."""
+    copy, _ = ends_of(move)
+
+    def check() -> None:
+        if not holds(move.source, move.digest, progress):
+            raise OSError(errno.ESTALE, "what it was copied from has changed or is gone")
+        if not holds(copy.aside, move.digest, progress):
+            raise OSError(errno.ESTALE, f"it {Whereabouts.CHANGED}")
+
+    discard(copy, move.source, check)
+
+
+def _put_back(move: Move, found: os.stat_result, state: object, progress: Progress) -> None:
     origin = move.origin
     access, modified_ns = (
         (origin.access, origin.modified_ns) if origin else (access_of(found), found.st_mtime_ns)
@@ -138,7 +153,7 @@ def _put_back(move: Move, found: os.stat_result, progress: Progress) -> None:
     folders = origin.folders if origin else ()
     made = make_folders_above(move.source, folders, len(folders))
     try:
-        transfer = Transfer(*ends_of(move), move.digest, found, progress)
+        transfer = Transfer(*ends_of(move), move.digest, found, progress, state=state)
         transfer.run(Likeness(access, modified_ns, is_binding=False), made)
     except BaseException:
         remove_empty(made)
@@ -149,7 +164,8 @@ def _put_back(move: Move, found: os.stat_result, progress: Progress) -> None:
 
 
 def _remove_emptied_folders(cleanup: CleanUp, moves: list[Move]) -> None:
-    if top := cleanup.folder:
+    """Also those that its record does not name as new. But a merge's target keeps all its own."""
+    if (top := cleanup.folder) and not cleanup.is_merge:
         folders = {os.path.dirname(move.target) for move in moves}
         above = {str(parent) for folder in folders for parent in PurePath(folder).parents}
         remove_empty(one for one in folders | above if one != top and is_within(one, top))

@@ -14,6 +14,11 @@ def sidecar_name(path: str) -> str:
     return os.path.join(folder, f"._{name}")
 
 
+def owner_of(sidecar: str) -> str:
+    folder, name = os.path.split(sidecar)
+    return os.path.join(folder, name.removeprefix("._"))
+
+
 def is_sidecar(path: str) -> bool:
     with contextlib.suppress(OSError):
         descriptor = open_file(path)

@@ -7,9 +7,10 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import PurePath
 from typing import NamedTuple
 
-from .journal import Action, add_entry, forget_marks
+from .journal import Action, add_entry, forget_marks, forget_marks_below
 from .ledger import select, transaction
 
 _MOVE = "source, target, note, digest, size, token, origin, state, id"
@@ -46,6 +47,9 @@ class Origin:
     folders: tuple[Access, ...]  # of its own folder, and of each above that
     drive: Drive
     target_drive: Drive
+    files: int | None = None  # in it, if it is a folder
+    is_copy: bool = False  # the source stayed where it was
+    new_folders: int = 0  # how many of those above the target had to be made
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,23 @@ class Move:
     id: int = 0
 
     @property
+    def is_folder(self) -> bool:
+        return self.origin is not None and self.origin.files is not None
+
+    @property
+    def is_copy(self) -> bool:
+        return self.origin is not None and self.origin.is_copy
+
+    @property
+    def files(self) -> int:
+        return 1 if self.origin is None or self.origin.files is None else self.origin.files
+
+    @property
+    def new_folders(self) -> list[str]:
+        count = self.origin.new_folders if self.origin else 0
+        return list(map(str, PurePath(self.target).parents[:count]))
+
+    @property
     def drives(self) -> tuple[Drive | None, Drive | None]:
         """Of the source and the target. Format 1 has no record of them."""
         return (self.origin.drive, self.origin.target_drive) if self.origin else (None, None)
@@ -74,12 +95,13 @@ class CleanUp:
     entry: int  # in the journal
     files: int
     size: int
+    is_merge: bool = False  # into `folder`; what that had already went to the trash
 
 
 def cleanups() -> list[CleanUp]:
     """The latest first."""
     rows = select(
-        "SELECT cleanups.id, time, folder, made_by, count(*), sum(size) "
+        "SELECT cleanups.id, time, folder, made_by, sum(files), sum(size), is_merge "
         "FROM cleanups JOIN moves ON cleanup = cleanups.id GROUP BY 1 ORDER BY 1 DESC"
     )
     return [CleanUp(number, at, os.fsdecode(folder), *rest) for number, at, folder, *rest in rows]
@@ -93,7 +115,7 @@ def unfinished() -> list[Move]:
     return list(_moves("state IN (?, ?)", State.LEAVING, State.RETURNING))
 
 
-def begin(folder: str, files: int, author: str) -> CleanUp:
+def begin(folder: str, files: int, author: str, is_merge: bool = False) -> CleanUp:
     """Open a clean-up, which has moved nothing yet."""
     with transaction() as db:
         # Those that moved nothing give up their numbers.
@@ -101,9 +123,9 @@ def begin(folder: str, files: int, author: str) -> CleanUp:
         db.execute(f"DELETE FROM journal WHERE id IN (SELECT made_by {empty})")
         db.execute(f"DELETE {empty}")
         now, entry = time.time(), add_entry(db, Action.CLEAN_UP, files, author)
-        row = now, os.fsencode(folder), entry
-        number = db.execute("INSERT INTO cleanups VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
-    return CleanUp(number, now, folder, entry, 0, 0)
+        row = now, os.fsencode(folder), entry, is_merge
+        number = db.execute("INSERT INTO cleanups VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+    return CleanUp(number, now, folder, entry, 0, 0, is_merge)
 
 
 def announce(cleanup: int, moves: Iterable[Move]) -> list[Move]:
@@ -125,15 +147,18 @@ def settle(moves: Iterable[Move], unmade: Iterable[Move] = ()) -> None:
             f"WHERE state IN ('{State.AWAY}', '{State.CHANGED}') AND target = :target AND id < :id",
             (row for row in rows if row["state"] == State.AWAY and row["target"]),
         )
-        forget_marks(db, ((move.source, move.digest) for move in moves if move.state == State.AWAY))
+        gone = [move for move in moves if move.state == State.AWAY and not move.is_copy]
+        forget_marks(db, ((move.source, move.digest) for move in gone))
+        forget_marks_below(db, (move.source for move in gone))
 
 
 def _insert(db: sqlite3.Connection, cleanup: int, move: Move) -> int:
     paths = map(os.fsencode, (move.source, move.target, move.note))
     origin = json.dumps(vars(move.origin)) if move.origin else ""
-    row = cleanup, move.state, *paths, move.digest, move.size, move.token, origin
+    row = cleanup, move.state, *paths, move.digest, move.size, move.token, origin, move.files
     return (
-        db.execute("INSERT INTO moves VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+        db.execute("INSERT INTO moves VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        or 0
     )
 
 
@@ -158,4 +183,5 @@ def _origin(stored: str) -> Origin | None:
         tuple(Access(*folder) for folder in facts["folders"]),
         Drive(*facts["drive"]),
         Drive(*facts["target_drive"]),
+        **{name: facts[name] for name in ("files", "is_copy", "new_folders") if name in facts},
     )

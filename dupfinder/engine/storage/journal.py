@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from ..paths import below
 from .ledger import select, transaction
 
 REMEMBERED_EDITS = 100
@@ -19,6 +20,8 @@ _MARK = "path, digest, kept, kept_digest, loosest, rule, stays"
 class Action(StrEnum):
     MARK = "mark"
     UNMARK = "unmark"
+    MARK_FOLDERS = "mark folders"
+    UNMARK_FOLDERS = "unmark folders"
     KEEP = "keep"
     DECIDE = "decide"
     RECONSIDER = "reconsider"
@@ -36,7 +39,10 @@ class Entry:
 
 
 class Mark(NamedTuple):
-    """`kept` is the file that it relies on, or empty while no file of its group stays."""
+    """`kept` is the file that it relies on, or empty while no file of its group stays.
+
+    A mark on a folder or an archive as a whole has a separator at the end of its path.
+    """
 
     digest: str
     kept: str = ""
@@ -168,6 +174,13 @@ def forget_marks(db: sqlite3.Connection, files: Iterable[tuple[str, str]]) -> No
     rows = [(os.fsencode(path), digest) for path, digest in files]
     for table in ("marks", "former_marks"):
         db.executemany(f"DELETE FROM {table} WHERE path = ? AND digest = ?", rows)
+
+
+def forget_marks_below(db: sqlite3.Connection, folders: Iterable[str]) -> None:
+    """Those on these folders or archives as a whole, and on the files in them."""
+    ranges = [list(map(os.fsencode, below(folder))) for folder in folders]
+    for table in ("marks", "former_marks"):
+        db.executemany(f"DELETE FROM {table} WHERE path >= ? AND path < ?", ranges)
 
 
 def _forget_old_edits(db: sqlite3.Connection) -> None:
