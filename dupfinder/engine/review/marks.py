@@ -96,7 +96,10 @@ def changed_marks(view: View, placed: PlacedMarks, change: Change) -> dict[str, 
     marked[new], kept[new], rules[new] = True, change.relying_on, change.rule
 
     beside = groups.rows_beside(rows)
-    beside = beside[marked[groups.files[beside]] & (kept[groups.files[beside]] != MISSING)]
+    # Not those that are marked only with their folder.
+    has_mark = marked & placed.marked
+    has_mark[new] = True
+    beside = beside[has_mark[groups.files[beside]] & (kept[groups.files[beside]] != MISSING)]
     own = groups.files[beside]
     is_adrift = (kept[own] == NOBODY) | marked[kept[own]]
     kept[own[is_adrift]] = closest_staying(groups, beside[is_adrift], marked)

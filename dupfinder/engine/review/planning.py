@@ -1,30 +1,84 @@
 """From what is marked, or provably spare, to the plan of a clean-up."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from ..cleanup.plan import Plan, Removal
 from ..cleanup.safety import Copy, objection
+from ..folders.archives import ArchiveReader
+from ..folders.holdings import Holdings
 from ..indexes import FileIds, Rows
 from ..layout.units import NO_UNIT
+from ..paths import Region
 from ..records import Match
+from ..runtime.progress import Progress
 from ..storage.journal import Mark
+from .folder_planning import FolderPlanner
+from .folder_view import FolderView
 from .marks import closest_staying
 from .scanned import Scanned, spare
 from .view import View
 
 
-def make_plan(view: View, marks: Mapping[str, Mark]) -> Plan:
-    """The plan for the marked files."""
-    rows = view.rows_to_move
-    return _plan(view, rows, _relied_on(view, rows, marks), int(view.marked.sum()) - len(rows))
+def make_plan(
+    view: View,
+    marks: Mapping[str, Mark],
+    reader: ArchiveReader | None = None,
+    progress: Progress | None = None,
+) -> Plan:
+    """The plan for the marked files and folders."""
+    rows, totals = view.rows_to_move, view.mark_totals()
+    plan = _plan(view, rows, _relied_on(view, rows, marks), totals.others)
+    if not (going := view.folders_to_move):
+        return plan
+    table, progress = view.snapshot.files, progress or Progress()
+    files = FileIds(
+        np.array([file for path in going if (file := table.find(path)) is not None], np.int64)
+    )
+    holdings = Holdings(
+        view.snapshot, (reader or ArchiveReader()).read(view.snapshot, progress, files)
+    )
+    removals, refused = FolderPlanner(holdings, view.keeper, going, view.marked, {}).plan(progress)
+    return replace(plan, removals=[*removals, *plan.removals], refused=[*refused, *plan.refused])
 
 
 def plan_for_spare(view: View) -> Plan:
     """The plan for the files that a kept one provably makes spare."""
     rows, kept = spare(view, Match.SAME_TEXT)
     return _plan(view, rows, [*view.copies(kept)], 0)
+
+
+def with_spare_folders(
+    plan: Plan, folders: FolderView, progress: Progress, only_those: bool = False
+) -> Plan:
+    """The plan for the spare files, in which spare folders and archives go as one thing each."""
+    table, relied_on = folders.holdings.snapshot.files, {one.kept.path for one in plan.removals}
+    is_relied_on, going = table.within(relied_on), {}
+    for line in folders:
+        is_one_file = line.match.files == 1 and not (line.is_archive or only_those)
+        if (
+            line.is_spare
+            and not is_one_file
+            and not is_relied_on[table.below(line.match.folder)].any()
+        ):
+            going[line.match.folder] = line.match.other
+    singly = [] if only_those else plan.removals
+    covered = Region(going)
+    # An archive may be the copy to keep of another that stays packed.
+    for needed in {one.kept.path for one in singly if one.item.path not in covered}:
+        going.pop(needed, None)
+    stand_ins = {one.item.path: one.kept for one in singly}
+    leaving = table.within([*going, *stand_ins])
+    removals, _ = FolderPlanner(folders.holdings, folders.keeper, going, leaving, stand_ins).plan(
+        progress
+    )
+    covered = Region(one.item.path for one in removals)
+    singly = [
+        one for one in singly if one.item.path not in covered and one.kept.path not in covered
+    ]
+    return replace(plan, removals=[*removals, *singly])
 
 
 def _plan(view: View, rows: Rows, kept: list[Copy | None], out_of_view: int) -> Plan:

@@ -1,99 +1,31 @@
-"""The CSV report."""
+"""The CSV reports."""
 
-import codecs
-import csv
 import os
 import re
+from collections.abc import Callable, Iterable
 from typing import BinaryIO
 
 import numpy as np
 
 from ..arrays import Array
-from ..errors import DupfinderError
 from ..records import Match
 from ..relate.groups import Groups
-from ..runtime.atomic import replacing
 from ..wording import escape_bytes, local_time
+lazy from ..folders.matches import FolderMatch
+lazy from ..folders.only_here import OnlyHere
 
 COLUMNS = (
     *("group", "role", "match", "distance", "similarity", "name", "size", "modified", "digest"),
     *("path", "marked", "spare", "kept", "differs", "document", "version"),
 )
-_MARKED = COLUMNS.index("marked")
+FOLDER_COLUMNS = ("folder", "relation", "other", "files", "shared", "size")
+UNIQUE_COLUMNS = ("path", "size", "modified")
 SEPARATORS = (",", ";", "\t")
 
 _FORMULA_SIGNS = "=+-@＝＋－＠"
 _FORMULA_STARTS = frozenset(f"{_FORMULA_SIGNS}\t\r\n")
 _NEEDS_QUOTES = ('"', "\r", "\n", *SEPARATORS)
 _ROWS_AT_ONCE = 2048
-
-
-class ReportFile:
-    """A report that is written again and again, and never over anything but a report."""
-
-    def __init__(self, path: str) -> None:
-        self._path, self._checked = path, self._state(path)
-        _check_path(path)
-
-    def save(self, groups: Groups, marked: Array, separator: str) -> None:
-        if self._state(self._path) != self._checked:
-            _check_path(self._path)
-        save_report(self._path, groups, marked, separator)
-        self._checked = self._state(self._path)
-
-    @staticmethod
-    def _state(path: str) -> tuple[int, int, int] | None:
-        try:
-            info = os.stat(path)
-        except OSError:
-            return None
-        return info.st_ino, info.st_size, info.st_mtime_ns
-
-
-def save_report(path: str, groups: Groups, marked: Array, separator: str = ",") -> None:
-    """Write the report whole or not at all, with the byte-order mark that Excel needs."""
-    try:
-        # A pipe or a device such as /dev/stdout must be written to, not replaced.
-        is_device = os.path.exists(path) and not os.path.isfile(path)
-        with open(path, "wb") if is_device else replacing(path) as file:
-            file.write(codecs.BOM_UTF8)
-            write_report(file, groups, marked, separator)
-    except OSError as error:
-        raise DupfinderError(f"cannot write {path}: {error.strerror}") from None
-
-
-def _check_path(path: str) -> None:
-    """Raise now what would go wrong after the scan, or would cost the user a file."""
-    real = os.path.realpath(path)
-    folder, problem = os.path.dirname(real), ""
-    if os.path.isdir(path):
-        problem = "it is a folder"
-    elif os.path.exists(path) and not os.path.isfile(path):
-        return
-    elif not os.path.isdir(folder):
-        problem = "its folder does not exist"
-    elif not os.access(folder, os.W_OK) or (os.path.exists(real) and not os.access(real, 6)):
-        problem = "permission denied"
-    elif os.path.isfile(real) and os.path.getsize(real) and not _is_report(real):
-        problem = "it exists, and is not an earlier report"
-    if problem:
-        raise DupfinderError(f"cannot write {path}: {problem}")
-
-
-def _is_report(path: str) -> bool:
-    """Whether it has a report's columns and rows, and no others that a person has added."""
-    # An earlier version's report has fewer columns at its end.
-    widths = range(_MARKED + 1, len(COLUMNS) + 1)
-    headers = {one.join(COLUMNS[:width]): (one, width) for one in SEPARATORS for width in widths}
-    with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
-        separator, width = headers.get(file.readline(1000).rstrip("\r\n"), ("", 0))
-        try:
-            return bool(separator) and all(
-                len(row) == width and row[0].isdigit() and row[_MARKED] in ("yes", "no")
-                for row in csv.reader(file, delimiter=separator)
-            )
-        except csv.Error:
-            return False
 
 
 def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = ",") -> None:
@@ -107,15 +39,7 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
     labels = np.array([match.label for match in Match], object)
     answers = np.array(["no", "yes"], object)
     differs = groups.differences()
-    # A spreadsheet that splits at another separator ignores our quotes, and starts a cell there.
-    breaks = "\r\n" + "".join(other for other in SEPARATORS if other != separator)
-    inner_formula = re.compile(f'[{breaks}](?=[ "]*[{re.escape(_FORMULA_SIGNS)}])')
-
-    def cell(text: str) -> str:
-        if not any(map(text.__contains__, _NEEDS_QUOTES)):
-            return text
-        return '"{}"'.format(inner_formula.sub(r"\g<0>'", text).replace('"', '""'))
-
+    cell = _quoting(separator)
     # Only names can need quoting. The csv module would look at every character of every cell,
     # which takes longer than a rescan.
     line = (separator.join(["%s"] * len(COLUMNS)) + "\r\n").__mod__
@@ -149,6 +73,36 @@ def write_report(out: BinaryIO, groups: Groups, marked: Array, separator: str = 
             advice["version"].tolist(),
         )
         out.write(escape_bytes("".join(map(line, zip(*columns, strict=True)))).encode())
+
+
+def write_folders(out: BinaryIO, matches: Iterable[FolderMatch], separator: str = ",") -> None:
+    rows = ([getattr(match, name) for name in FOLDER_COLUMNS] for match in matches)
+    _write_rows(out, [FOLDER_COLUMNS, *rows], separator)
+
+
+def write_unique(out: BinaryIO, files: Iterable[OnlyHere], separator: str = ",") -> None:
+    rows = ((file.path, file.size, file.modified.isoformat()) for file in files)
+    _write_rows(out, [UNIQUE_COLUMNS, *rows], separator)
+
+
+def _write_rows(out: BinaryIO, rows: Iterable[Iterable[object]], separator: str) -> None:
+    cell = _quoting(separator)
+    lines = (separator.join(map(cell, map(str, row))) + "\r\n" for row in rows)
+    out.write(escape_bytes("".join(lines)).encode())
+
+
+def _quoting(separator: str) -> Callable[[str], str]:
+    # A spreadsheet that splits at another separator ignores our quotes, and starts a cell there.
+    breaks = "\r\n" + "".join(other for other in SEPARATORS if other != separator)
+    inner_formula = re.compile(f'[{breaks}](?=[ "]*[{re.escape(_FORMULA_SIGNS)}])')
+    needs_quotes = re.compile(f"[{''.join(_NEEDS_QUOTES)}]").search
+
+    def cell(text: str) -> str:
+        if not needs_quotes(text):
+            return text
+        return '"{}"'.format(inner_formula.sub(r"\g<0>'", text).replace('"', '""'))
+
+    return cell
 
 
 def report_digest(groups: Groups, marked: Array) -> int:

@@ -1,7 +1,7 @@
 """The user's marks and decisions: changing them, and showing the groups with them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,11 +19,13 @@ from ..storage.protected import remember_protected, remembered
 from . import bulk
 from .arrange import arrange, matching_rows
 from .decisions import Sides, split_groups
+from .folder_marks import folder_mark, is_folder_key, key_of, keys_above, standing_marks
 from .keep import Keeper
 from .marks import Change, PlacedMarks, changed_marks
 from .pages import Pages
 from .ranking import Ranking
 from .view import View, Viewpoint
+lazy from .folder_view import FolderLine, FolderView
 
 
 class _Shown(NamedTuple):
@@ -40,6 +42,7 @@ class Review:
         self.author = os.urandom(8).hex()
         self.opened_at = -1  # the journal's last entry when this review began
         self.marks: dict[str, Mark] = {}
+        self.folder_marks: dict[str, Mark] = {}
         self.decisions: list[Decision] = []
         self._placed: PlacedMarks | None = None
         self._shown: tuple[object, _Shown] | None = None
@@ -47,7 +50,9 @@ class Review:
         self._remembered: set[tuple[str, int, str]] = set()
 
     def load(self) -> None:
-        self.marks, self.decisions, self._placed = journal.marks(), journal.decisions(), None
+        self.marks, self.folder_marks, self._placed = {}, {}, None
+        self._adopt(journal.marks())
+        self.decisions = journal.decisions()
         self._remembered = remembered()
         if self.opened_at < 0:
             self.opened_at = max((entry.id for entry in journal.entries()), default=0)
@@ -66,18 +71,29 @@ class Review:
             ranking = Ranking(snapshot, *rule, protected)
             self._ranked = (snapshot, viewpoint.protected, rule), ranking, protecting
         _, ranking, protecting = self._ranked
-        placed = self._placed_on(snapshot)
-        keeper = Keeper(
-            ranking, placed.marked & ~ranking.protected, placed.chosen.copy(), shown.held
-        )
+        keeper, folders = self._keeper(ranking, shown.held)
         decided = shown.dismissed, frozenset(decision.id for decision in self.decisions)
-        return View(shown.pages, shown.matching, keeper, *decided, protecting)
+        return View(
+            shown.pages,
+            shown.matching,
+            keeper,
+            *decided,
+            protecting,
+            folders,
+            viewpoint.arrangement,
+        )
 
     def current(self, view: View) -> View:
         """The same view, with the marks as they are now."""
-        placed = self._placed_on(view.snapshot)
-        marked, chosen = placed.marked & ~view.keeper.protected, placed.chosen.copy()
-        return replace(view, keeper=replace(view.keeper, marked=marked, chosen=chosen))
+        keeper, folders = self._keeper(view.keeper.ranking, view.keeper.held)
+        return replace(view, keeper=keeper, marked_folders=folders)
+
+    def _keeper(self, ranking: Ranking, held: Array) -> tuple[Keeper, dict[str, str]]:
+        """And the marked folders, whose files count as marked."""
+        placed, table = self._placed_on(ranking.snapshot), ranking.snapshot.files
+        folders = standing_marks(table, self.folder_marks)
+        marked = (placed.marked | table.within(folders)) & ~ranking.protected
+        return Keeper(ranking, marked, placed.chosen.copy(), held), folders
 
     def mark(self, view: View, rows: Rows) -> None:
         """Mark by hand. Each file relies on the closest one that stays."""
@@ -112,7 +128,25 @@ class Review:
 
     def unmark_all(self) -> None:
         marked = dict.fromkeys(path for path, mark in self.marks.items() if not mark.stays)
+        marked |= dict.fromkeys(self.folder_marks)
         self._record(Edit(Action.UNMARK, len(marked), marked))
+
+    def mark_folders(self, folders: FolderView, lines: Iterable[FolderLine]) -> int:
+        """Each relies on its other folder, which loses any mark that relies on it in turn."""
+        table, marks = folders.holdings.snapshot.files, dict[str, Mark | None]()
+        for line in lines:
+            folder, other = line.match.folder, line.match.other
+            if line.can_be_marked and not line.is_marked:
+                marks[key_of(folder)] = folder_mark(table, folder, other)
+                if folders.marks.get(other) == folder:
+                    marks[key_of(other)] = None
+        count = sum(map(bool, marks.values()))
+        self._record(Edit(Action.MARK_FOLDERS, count, marks))
+        return count
+
+    def unmark_folders(self, folders: Iterable[str]) -> None:
+        keys = dict.fromkeys(key for key in map(key_of, folders) if key in self.folder_marks)
+        self._record(Edit(Action.UNMARK_FOLDERS, len(keys), keys))
 
     def set_apart(self, view: View, rows: Rows) -> None:
         """Take these files out of their groups for good, and take their marks off."""
@@ -141,6 +175,9 @@ class Review:
 
     def _apply(self, view: View, change: Change) -> int:
         marks = changed_marks(view, self._placed_on(view.snapshot), change)
+        # A file cannot stay while its folder goes.
+        freed = view.snapshot.files.paths_of(view.groups.files[change.unmarking])
+        marks |= dict.fromkeys(keys_above(self.folder_marks, freed))
         if len(change.choosing):
             self._record(Edit(Action.KEEP, len(change.choosing), marks))
         elif len(change.marking):
@@ -153,15 +190,19 @@ class Review:
         if not edit.files:
             return
         journal.record(edit, self.author)
-        for path, mark in edit.marks.items():
-            if mark:
-                self.marks[path] = mark
-            else:
-                self.marks.pop(path, None)
+        self._adopt(edit.marks)
         if self._placed:
             self._placed.place(edit.marks)
         if edit.decided or edit.reconsidered:
             self.decisions = journal.decisions()
+
+    def _adopt(self, changes: Mapping[str, Mark | None]) -> None:
+        for path, mark in changes.items():
+            marks = self.folder_marks if is_folder_key(path) else self.marks
+            if mark:
+                marks[path] = mark
+            else:
+                marks.pop(path, None)
 
     def _placed_on(self, snapshot: Snapshot) -> PlacedMarks:
         if not self._placed or self._placed.snapshot is not snapshot:

@@ -1,6 +1,8 @@
 """The groups as they are shown, line by line."""
 
-from collections.abc import Iterable, Iterator
+import functools
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ import numpy as np
 from ..arrays import Array
 from ..cleanup.safety import Copy
 from ..indexes import FileId, FileIds, GroupId, GroupIds, Row, Rows
+from ..paths import Region
 from ..records import File, Match
 from ..relate.documents import documents_of
 from ..relate.groups import Groups
@@ -51,6 +54,8 @@ class View:
     dismissed: int  # how many files the decisions leave without a group
     decisions: frozenset[int]  # their ids
     protecting: frozenset[str]  # the protected folders that hold some file of the snapshot
+    marked_folders: Mapping[str, str]  # and archives, each with the folder that it relies on
+    arrangement: Arrangement
     _advice: dict[Page, Advice] = field(default_factory=dict, init=False)
     _group_lines: dict[GroupId, GroupLine] = field(default_factory=dict, init=False)
 
@@ -241,21 +246,41 @@ class View:
 
     @property
     def rows_to_move(self) -> Rows:
-        """The marked rows that pass the filters."""
-        return Rows(np.flatnonzero(self.marked[self.groups.files] & self.matching))
+        """The marked rows that pass the filters, and do not go with a folder."""
+        singly = self.marked & ~self._in_marked_folders
+        return Rows(np.flatnonzero(singly[self.groups.files] & self.matching))
+
+    @property
+    def folders_to_move(self) -> dict[str, str]:
+        """The topmost marked ones whose paths pass the filters."""
+        how, text = self.arrangement, self.arrangement.text.casefold()
+        if how.match or how.spanning:
+            return {}
+        shown = {
+            path: other for path, other in self.marked_folders.items() if text in path.casefold()
+        }
+        covered = Region(shown)
+        return {
+            path: other for path, other in shown.items() if os.path.dirname(path) not in covered
+        }
+
+    @functools.cached_property
+    def _in_marked_folders(self) -> Array:
+        return self.snapshot.files.within(self.marked_folders)
 
     @property
     def shows_marks(self) -> bool:
-        return bool(self.marked[self.groups.files].any())
+        return bool(self.marked_folders or self.marked[self.groups.files].any())
 
     @property
     def has_marks(self) -> bool:
         return bool(self.marked.any())
 
     def mark_totals(self) -> MarkTotals:
-        files = self.groups.files[self.rows_to_move]
-        size = int(self.snapshot.files.items["size"][files].sum())
-        return MarkTotals(len(files), size, int(self.marked.sum()) - len(files))
+        goes = self.snapshot.files.within(self.folders_to_move)
+        goes[self.groups.files[self.rows_to_move]] = True
+        size = int(self.snapshot.files.items["size"][goes].sum())
+        return MarkTotals(int(goes.sum()), size, int((self.marked & ~goes).sum()))
 
     def markable(self, rows: Rows) -> Rows:
         """Those that are neither marked nor protected."""
