@@ -16,12 +16,18 @@ lazy from .compare.explain import Explanation, explain
 lazy from .compare.loss import Loss, loss_of
 lazy from .compare.revision import Revision, revision_of
 lazy from .errors import Cancelled, DupfinderError, SettingsError
+lazy from .folders.matches import FolderMatch, FolderRelation
+lazy from .folders.only_here import OnlyHere, only_here
+lazy from .folders.side_by_side import Beside, Presence
 lazy from .formats.extract import PARSE_SECONDS, read_text, result_of
 lazy from .indexes import FileId, GroupId, GroupIds, Row, Rows
 lazy from .library import Library
 lazy from .locations import log_folder, private_file
+lazy from .merge.plan import Arrival, MergePlan
+lazy from .merge.planning import plan_merge
+lazy from .merge.run import merge_folders
 lazy from .outcomes import NoText, Status
-lazy from .paths import is_within
+lazy from .paths import is_within, telling_name
 lazy from .records import File, FolderState, Match
 lazy from .relate.groups import Groups, Member, make_groups, new_duplicates
 lazy from .relate.proofs import UNCHECKED
@@ -30,10 +36,13 @@ lazy from .relate.snapshot import Snapshot
 lazy from .review.advice import Verdict, advised
 lazy from .review.arrange import Arrangement, SortKey
 lazy from .review.bulk import OlderVersion, older_versions
+lazy from .review.folder_view import FolderLine, FolderView
+lazy from .review.folders import FolderFinder
 lazy from .review.lines import BriefLine, FileLine, Standing, documents_text
-lazy from .review.planning import make_plan, plan_for_spare
+lazy from .review.planning import make_plan, plan_for_spare, with_spare_folders
 lazy from .review.ranking import Merit
-lazy from .review.report import SEPARATORS, ReportFile, report_digest, save_report, write_report
+lazy from .review.report import SEPARATORS, report_digest, write_folders, write_report, write_unique
+lazy from .review.report_file import ReportFile, Writer, save_report
 lazy from .review.review import Review
 lazy from .review.view import View, Viewpoint
 lazy from .runtime.progress import Progress, Stage, Step
@@ -82,6 +91,8 @@ __all__ = [
     "Action",
     "Arrangement",
     "Array",
+    "Arrival",
+    "Beside",
     "BriefLine",
     "Cancelled",
     "CleanUp",
@@ -96,7 +107,12 @@ __all__ = [
     "FileLine",
     "FingerprintSettings",
     "Folder",
+    "FolderFinder",
+    "FolderLine",
+    "FolderMatch",
+    "FolderRelation",
     "FolderState",
+    "FolderView",
     "GroupId",
     "GroupIds",
     "Groups",
@@ -106,14 +122,17 @@ __all__ = [
     "Loss",
     "Match",
     "Member",
+    "MergePlan",
     "Merit",
     "Move",
     "NoText",
     "OlderVersion",
+    "OnlyHere",
     "Outcome",
     "Place",
     "Plan",
     "Preferences",
+    "Presence",
     "Progress",
     "Relation",
     "Removal",
@@ -135,6 +154,7 @@ __all__ = [
     "Viewpoint",
     "Whereabouts",
     "Worker",
+    "Writer",
     "advised",
     "cache_size",
     "clean_up",
@@ -153,10 +173,13 @@ __all__ = [
     "loss_of",
     "make_groups",
     "make_plan",
+    "merge_folders",
     "new_duplicates",
     "older_versions",
+    "only_here",
     "parse_word_weights",
     "plan_for_spare",
+    "plan_merge",
     "prepare_diffs",
     "printable",
     "private_file",
@@ -175,7 +198,11 @@ __all__ = [
     "snapshots",
     "standing_files",
     "system_trash",
+    "telling_name",
     "undo",
     "with_changes",
+    "with_spare_folders",
+    "write_folders",
     "write_report",
+    "write_unique",
 ]

@@ -1,0 +1,1 @@
+"""Merging folders into one, with nothing lost."""
