@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal, overload
 
 from .engine import (
     DEFAULT_EXCLUSIONS,
@@ -13,35 +14,60 @@ from .engine import (
     Library,
     Progress,
     ScanSettings,
+    SettingsError,
     advised,
     make_groups,
     read_word_weights,
     resolve_folders,
 )
+lazy from .engine import FolderFinder, FolderMatch, OnlyHere, Review, Viewpoint, only_here
 
 __all__ = ["DupfinderError", "scan", "scan_settings"]
 
 Path = str | os.PathLike[str]
+Folders = Path | Iterable[Path]
 
 
+REPORTS = ("files", "folders", "unique")
+
+
+@overload
+def scan(folders: Folders, *, report: Literal["files"] = "files", **options: Any) -> Groups: ...
+@overload
+def scan(folders: Folders, *, report: Literal["folders"], **options: Any) -> list[FolderMatch]: ...
+@overload
+def scan(folders: Folders, *, report: Literal["unique"], **options: Any) -> list[OnlyHere]: ...
 def scan(
-    folders: Path | Iterable[Path],
+    folders: Folders,
     *,
+    report: str = "files",
     threshold: int | None = None,
     cache: bool = True,
     progress: Progress | None = None,
     **options: Any,
-) -> Groups:
+) -> Groups | list[FolderMatch] | list[OnlyHere]:
     """Scan folders and return their groups, each a list of files with its reference first.
 
-    `options` are those of `scan_settings`. Raises DupfinderError for a folder that cannot be
-    scanned or a setting that is out of range.
+    With another `report`, return its rows. `options` are those of `scan_settings`. Raises
+    DupfinderError for a folder that cannot be scanned or a setting that is out of range.
     """
-    settings = scan_settings(**options)
+    settings = for_report(report, scan_settings(**options))
     threshold = settings.fingerprint.checked_threshold(threshold)
     roots = resolve_folders([folders] if isinstance(folders, str | os.PathLike) else folders)
     snapshot = Library(roots, settings, use_cache=cache).refresh(None, progress)
+    if report == "unique":
+        return only_here(snapshot)
+    if report == "folders":
+        view = Review().view(snapshot, Viewpoint(threshold))
+        return FolderFinder(cache).view(view, progress or Progress()).matches.records()
     return advised(make_groups(snapshot, threshold))
+
+
+def for_report(report: str, settings: ScanSettings) -> ScanSettings:
+    """Only the files report needs any text to be read."""
+    if report not in REPORTS:
+        raise SettingsError(f"the report must be one of {', '.join(REPORTS)}, not {report!r}")
+    return settings if report == "files" else replace(settings, exact_only=True)
 
 
 def scan_settings(

@@ -37,6 +37,10 @@ def _run(arguments: list[str]) -> int:
             from .clean import clean
 
             return clean(rest)
+        case ["merge", *rest]:
+            from .merge import merge
+
+            return merge(rest)
         case ["undo", *rest]:
             from .undo import undo
 
@@ -50,7 +54,7 @@ def _window(arguments: list[str]) -> int:
     parser = Parser(
         prog="dupfinder",
         description="Find identical files and near-duplicate documents. Opens the window.",
-        epilog="Without a window: 'dupfinder scan', 'clean', 'undo' and 'text', each with --help.",
+        epilog="Without a window: 'dupfinder scan', 'clean', 'merge', 'undo' and 'text'.",
     )
     parser.add_argument("folders", nargs="*", metavar="FOLDER", help="scan these at once")
     parser.add_argument("--version", action="version", version=f"dupfinder {__version__}")

@@ -7,6 +7,7 @@ from ..engine import DupfinderError, printable, size_text
 from ..qt_trash import hand_over
 from . import terminal
 from .options import scan_parser
+from .reports import FilesReport, FoldersReport
 from .scan import Job
 from .terminal import counted
 
@@ -14,7 +15,7 @@ from .terminal import counted
 def clean(arguments: list[str]) -> int:
     parser = scan_parser(
         "clean",
-        "Move the files that a kept copy provably equals. Without --yes, only print the plan.",
+        "Move the spare files, folders and archives. Without --yes, only print the plan.",
     )
     parser.add_argument("--to", metavar="FOLDER", help="move them there, and not to the trash")
     parser.add_argument("--yes", action="store_true", help="carry out the plan")
@@ -27,12 +28,14 @@ def clean(arguments: list[str]) -> int:
         if options.yes:
             engine.recover(progress)
         view = job.review.view(job.library.refresh(None, progress), job.viewpoint)
-        plan = engine.plan_for_spare(view)
+        folders, by_folder = job.finder.view(view, progress), options.report == "folders"
+        plan = engine.with_spare_folders(engine.plan_for_spare(view), folders, progress, by_folder)
         bar.close()
-        terminal.print_summary(view, options.list_skipped, with_reasons=True)
+        marked = view.flags_for(one.item.path for one in plan.removals)
+        report = FoldersReport(folders) if by_folder else FilesReport(view, marked)
+        terminal.print_summary(view.snapshot, report.sum_up(), options.list_skipped, True)
         if options.csv is not None:
-            marked = view.flags_for(one.item.path for one in plan.removals)
-            job.write_report(view.reported(), marked)
+            job.write(report)
         removals, outcome = plan.removals, engine.Outcome()
         if options.yes:
             destination = (
@@ -44,8 +47,9 @@ def clean(arguments: list[str]) -> int:
 
     terminal.print_failures(outcome, "Stayed")
     if options.csv != "-":
-        _print_removals(removals, "moved" if options.yes else "move")
-    files = f"{counted(len(removals), 'file')}, {size_text(sum(one.size for one in removals))},"
+        print_removals(removals, "moved" if options.yes else "move")
+    count, size = sum(one.files for one in removals), sum(one.size for one in removals)
+    files = f"{counted(count, 'file')}, {size_text(size)},"
     if not plan.removals:
         terminal.note("No file is spare.")
     elif not options.yes:
@@ -70,12 +74,14 @@ def _checked_destination(given: str, scanned: list[str]) -> str:
     raise DupfinderError(f"cannot move files to '{given}': {problem}")
 
 
-def _print_removals(removals: list[engine.Removal], verb: str) -> None:
-    by_kept: dict[str, list[str]] = {}
-    for removal in removals:
-        by_kept.setdefault(removal.kept.path, []).append(removal.item.path)
-    terminal.print_lines(
-        f"{word:<7} {printable(path)}"
-        for kept, copies in sorted(by_kept.items())
-        for word, path in [("keep", kept), *((f"  {verb}", copy) for copy in sorted(copies))]
-    )
+def print_removals(removals: list[engine.Removal], verb: str) -> None:
+    by_kept: dict[str, list[engine.Removal]] = {}
+    for removal in sorted(removals, key=lambda one: one.item.path):
+        by_kept.setdefault(removal.kept.path, []).append(removal)
+    lines = []
+    for kept, going in sorted(by_kept.items()):
+        lines.append(("keep", kept))
+        for one in going:
+            lines.append((f"  {verb}", one.item.path + os.sep * one.is_folder))
+            lines += [("", f"  {item.path}") for item, _ in one.parts or () if one.is_folder]
+    terminal.print_lines(f"{word:<7} {printable(path)}" for word, path in lines)

@@ -6,6 +6,7 @@ import re
 from typing import NoReturn
 
 from .. import engine
+from ..api import REPORTS
 
 SEPARATORS = dict(zip(("comma", "semicolon", "tab"), engine.SEPARATORS, strict=True))
 
@@ -24,13 +25,13 @@ def viewpoint(options: argparse.Namespace, threshold: int) -> engine.Viewpoint:
         raise engine.SettingsError(f"--keep {preferring} and --prefer FOLDER go together")
     return engine.Viewpoint(
         threshold,
-        protected=tuple(_folder(path, "protect") for path in options.protect or ()),
+        protected=tuple(existing_folder(path, "protect") for path in options.protect or ()),
         keep_rule=rule,
-        preferred_folder=_folder(options.prefer, "prefer") if rule == preferring else "",
+        preferred_folder=existing_folder(options.prefer, "prefer") if rule == preferring else "",
     )
 
 
-def _folder(path: str, verb: str) -> str:
+def existing_folder(path: str, verb: str) -> str:
     """A slip of the pen must not leave the real folder unprotected."""
     if not os.path.isdir(path):
         raise engine.DupfinderError(f"cannot {verb} '{path}': there is no such folder")
@@ -49,6 +50,8 @@ def scan_parser(command: str, description: str) -> Parser:
     parser.add_argument("folders", nargs="+", metavar="FOLDER")
 
     add = parser.add_argument_group("output").add_argument
+    reports = REPORTS if command == "scan" else REPORTS[:2]
+    add("--report", choices=reports, default="files", help="what to report on (default: files)")
     add("--csv", metavar="FILE|-", help="write the report; without it, print readable groups")
     add("--separator", choices=SEPARATORS, default="comma", help="of the report's columns")
     add("--list-skipped", action="store_true", help="name every file not compared as text")

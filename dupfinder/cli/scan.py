@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from .. import engine
-from ..api import scan_settings
+from ..api import for_report, scan_settings
 from . import terminal
 from .options import SEPARATORS, scan_parser, viewpoint
+from .reports import FilesReport, FoldersReport, Report, UniqueReport
 
 
 class Job:
@@ -19,7 +20,7 @@ class Job:
     def __init__(self, options: argparse.Namespace, ignored: Iterable[str] = ()) -> None:
         names = inspect.signature(scan_settings).parameters
         given = {name: value for name in names if (value := getattr(options, name)) is not None}
-        settings = scan_settings(**given)
+        settings = for_report(options.report, scan_settings(**given))
         self.viewpoint = viewpoint(
             options, settings.fingerprint.checked_threshold(options.threshold)
         )
@@ -38,12 +39,27 @@ class Job:
         protected = *self.viewpoint.protected, *engine.protected_folders()
         self.viewpoint = replace(self.viewpoint, protected=protected)
 
-    def write_report(self, groups: engine.Groups, marked: engine.Array) -> None:
-        report = groups, marked, SEPARATORS[self._options.separator]
+    @functools.cached_property
+    def finder(self) -> engine.FolderFinder:
+        return engine.FolderFinder(self._options.cache)
+
+    def report_on(self, snapshot: engine.Snapshot, progress: engine.Progress) -> Report:
+        options = self._options
+        if options.report == "unique":
+            return UniqueReport(snapshot)
+        view = self.review.view(snapshot, self.viewpoint)
+        if options.report == "folders":
+            return FoldersReport(self.finder.view(view, progress))
+        return FilesReport(
+            view, view.marked, bool(options.protect or options.keep or options.prefer)
+        )
+
+    def write(self, report: Report) -> None:
+        write = functools.partial(report.write, separator=SEPARATORS[self._options.separator])
         if self._file:
-            self._file.save(*report)
+            self._file.save(write)
         else:
-            engine.write_report(sys.stdout.buffer, *report)
+            write(sys.stdout.buffer)
             sys.stdout.flush()
 
 
@@ -62,17 +78,14 @@ def scan(arguments: list[str]) -> int:
         with terminal.working() as (progress, bar):
             states = terminal.print_states
             for snapshot in engine.snapshots(job.library, progress, options.watch, states):
+                report = job.report_on(snapshot, progress)
                 bar.close()
-                view = job.review.view(snapshot, job.viewpoint)
-                reported = functools.cache(view.reported)
-                digest = engine.report_digest(reported(), view.marked) if options.watch else 0
+                digest = report.digest() if options.watch else 0
                 if digest != last:
-                    if options.csv is None:
-                        advises = options.protect or options.keep or options.prefer
-                        terminal.print_groups(view, with_advice=bool(advises))
-                    else:
-                        job.write_report(reported(), view.marked)
-                    terminal.print_summary(view, options.list_skipped, with_reasons=last is None)
+                    report.show() if options.csv is None else job.write(report)
+                    terminal.print_summary(
+                        snapshot, report.sum_up(), options.list_skipped, last is None
+                    )
                 last = digest
     except engine.Cancelled:
         if not options.watch:

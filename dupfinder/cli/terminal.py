@@ -20,7 +20,7 @@ from ..engine import (
     printable,
     size_text,
 )
-lazy from ..engine import BriefLine, Outcome, View, documents_text
+lazy from ..engine import BriefLine, FolderView, Outcome, Snapshot, View, documents_text
 
 # Files with these outcomes are often many, and rarely a surprise.
 _ROUTINE = (Status.BINARY, Status.EXCLUDED, Status.LINK, Status.EMPTY)
@@ -121,8 +121,12 @@ def _notes(file: BriefLine, documents: int, with_advice: bool) -> Iterator[str]:
         yield f"differs: {'; '.join(file.differs)}"
 
 
-def print_summary(view: View, list_all: bool, with_reasons: bool) -> None:
-    snapshot, groups = view.snapshot, view.groups
+def print_archive_notes(folders: FolderView) -> None:
+    for path, why in folders.notes:
+        note(f"Archive not compared in full: {path}: {why}")
+
+
+def print_summary(snapshot: Snapshot, found: str, list_all: bool, with_reasons: bool) -> None:
     for status, count in snapshot.counts.items() if with_reasons else ():
         if status == Status.TEXT:
             continue
@@ -132,11 +136,9 @@ def print_summary(view: View, list_all: bool, with_reasons: bool) -> None:
         for file in map(snapshot.file, listed):
             note(f"  {file.path}" + (f" ({file.error})" if file.error else ""))
     text, by_bytes, skipped = snapshot.totals
-    dismissed = f" {view.dismissed:,} more set apart as not duplicates." if view.dismissed else ""
     note(
         f"{counted(sum(snapshot.totals), 'file')}: {text:,} compared as text, "
-        f"{by_bytes:,} by bytes only, {skipped:,} skipped. "
-        f"{counted(len(groups), 'group')} with {counted(view.row_count, 'file')}.{dismissed}"
+        f"{by_bytes:,} by bytes only, {skipped:,} skipped. {found}"
     )
 
 

@@ -17,7 +17,7 @@ File = tuple[Move, Whereabouts]
 def undo(arguments: list[str]) -> int:
     parser = Parser(
         prog="dupfinder undo",
-        description="Put back the latest clean-up that still stands. "
+        description="Put back the latest clean-up or merge that still stands. "
         "Without --yes, only print the plan.",
     )
     parser.add_argument("number", nargs="?", type=int, metavar="NUMBER", help="this clean-up")
@@ -53,7 +53,9 @@ def undo(arguments: list[str]) -> int:
         return _put_back(jobs)
     for cleanup, files in jobs:
         terminal.print_lines([_heading(cleanup), *map(_line, files)])
-    count = sum(where == Whereabouts.THERE for _, files in jobs for _, where in files)
+    count = sum(
+        move.files for _, files in jobs for move, where in files if where == Whereabouts.THERE
+    )
     terminal.note(
         f"Would put back {counted(count, 'file')}. Nothing has changed: add --yes to do it."
     )
@@ -94,14 +96,14 @@ def _put_back(jobs: list[tuple[CleanUp, list[File]]]) -> int:
             )
     terminal.print_failures(outcome, "Not put back")
     terminal.print_lines(f"put back  {printable(move.source)}" for move in outcome.done)
-    terminal.note(f"Put back {counted(len(outcome.done), 'file')}.")
+    terminal.note(f"Put back {counted(outcome.files, 'file')}.")
     return int(bool(outcome.failed) or outcome.stopped)
 
 
 def _list(cleanups: list[CleanUp], paths: list[str], is_whole: bool) -> None:
     for cleanup in cleanups:
         if files := list(_files(cleanup, paths)):
-            standing = sum(where.stands for _, where in files)
+            standing = sum(move.files for move, where in files if where.stands)
             shown = files if is_whole or paths else files[:_LISTED]
             lines = [f"{_heading(cleanup)}; {standing:,} can be put back", *map(_line, shown)]
             if more := len(files) - len(shown):
@@ -113,7 +115,8 @@ def _list(cleanups: list[CleanUp], paths: list[str], is_whole: bool) -> None:
 
 def _heading(cleanup: CleanUp) -> str:
     return (
-        f"Clean-up {cleanup.number} of {engine.local_time(cleanup.time):%Y-%m-%d %H:%M}: "
+        f"{'Merge' if cleanup.is_merge else 'Clean-up'} {cleanup.number} "
+        f"of {engine.local_time(cleanup.time):%Y-%m-%d %H:%M}: "
         f"{counted(cleanup.files, 'file')}, {size_text(cleanup.size)}, "
         f"to {printable(cleanup.folder) or 'the trash'}"
     )

@@ -7,7 +7,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from ... import __version__
-from ...engine import SEPARATORS, DupfinderError, printable, resolve_folders, save_report
+from ...engine import (
+    SEPARATORS,
+    DupfinderError,
+    printable,
+    resolve_folders,
+    save_report,
+)
 from ..app import desktop
 from ..app.config import Config
 from ..app.lanes import Lane
@@ -20,6 +26,7 @@ from ..dialogs.why import WhyDialog
 from ..results.tree import GroupTree
 from ..widgets.activity import ActivityStrip
 from ..widgets.labels import files_text, name_of
+from .tabs import Tabs
 
 
 class Commands(QObject):
@@ -29,12 +36,13 @@ class Commands(QObject):
         config: Config,
         reviewer: Reviewer,
         tree: GroupTree,
+        tabs: Tabs,
         strip: ActivityStrip,
     ) -> None:
         super().__init__(window)
         self.lane = Lane(self, "export")
         self._window, self._config, self._reviewer = window, config, reviewer
-        self._tree, self._strip = tree, strip
+        self._tree, self._tabs, self._strip = tree, tabs, strip
 
     def show_error(self, error: DupfinderError) -> None:
         text = printable(str(error))
@@ -71,17 +79,17 @@ class Commands(QObject):
         )
 
     def open_file(self) -> None:
-        if (path := self._tree.current_path()) and not desktop.open_path(path):
+        if (path := self._tabs.current_path()) and not desktop.open_path(path):
             self._strip.say(self.tr("No program was found to open {}.").format(name_of(path)))
 
     def show_in_folder(self) -> None:
-        if (path := self._tree.current_path()) and not desktop.show_in_folder(path):
+        if (path := self._tabs.current_path()) and not desktop.show_in_folder(path):
             self._strip.say(self.tr("No file manager was found."))
 
     def copy_path(self) -> None:
         if view := self._reviewer.view:
-            rows = self._tree.selected_rows().tolist()
-            paths = [view.path(row) for row in rows] or [self._tree.current_path() or ""]
+            rows = self._tree.selected_rows().tolist() if self._tabs.shows_files else []
+            paths = [view.path(row) for row in rows] or [self._tabs.current_path() or ""]
             QApplication.clipboard().setText("\n".join(map(printable, paths)))
 
     def export(self) -> None:
@@ -102,10 +110,10 @@ class Commands(QObject):
             path += ".csv"
         separator = SEPARATORS[names.index(kind if kind in names else usual)]
         self._config.change(separator=separator)
-        marked, text = view.marked.copy(), self.tr("Exported {} to {}.")
-        text = text.format(files_text(view.row_count), name_of(path))
+        write, what = self._tabs.report(view, separator)
+        text = self.tr("Exported {} to {}.").format(what, name_of(path))
         self.lane.submit(
-            lambda: save_report(path, view.reported(), marked, separator),
+            lambda: save_report(path, write),
             lambda _: self._strip.say(text, self.tr("Open"), lambda: desktop.open_path(path)),
         )
 
