@@ -33,7 +33,7 @@ class Driver:
     def settle(self):
         """Wait for the scan, and for all that was asked of the review's thread."""
         window = self.window
-        for lane in (window.reviewer.lane, window.undoer.lane) * 2:
+        for lane in (window.reviewer.lane, window.matches.lane, window.undoer.lane) * 2:
             self.until(
                 lambda: not (window.scanner.busy or window.cleaner.busy or window.undoer.busy)
             )

@@ -5,6 +5,7 @@ import functools
 import io
 import os
 import random
+import tarfile
 import zipfile
 import zlib
 from email.message import EmailMessage
@@ -60,6 +61,42 @@ def link(path, target):
 def contents_of(folder):
     files = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
     return {path: (folder / path).read_bytes() for path in files}
+
+
+def tree_of(folder):
+    """All that is below it: each folder's mode, each link's target, and each file in full."""
+    found = {}
+    for top, folders, files in os.walk(folder):
+        for path in (Path(top, name) for name in folders + files):
+            info, name = path.lstat(), path.relative_to(folder).as_posix()
+            if path.is_symlink():
+                found[name] = os.readlink(path)
+            else:
+                found[name] = (
+                    info.st_mode
+                    if path.is_dir()
+                    else (info.st_mode, info.st_mtime_ns, path.read_bytes())
+                )
+    return found
+
+
+def tar(parts, compression=""):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode=f"w:{compression}") as packed:
+        for name, content in parts.items():
+            member, content = tarfile.TarInfo(name), content.encode()
+            member.size = len(content)
+            packed.addfile(member, io.BytesIO(content))
+    return data.getvalue()
+
+
+def files_in(folder, names):
+    """Each with the text that its name gives. With "name=other", that which the other gives."""
+    pairs = (name.partition("=") for name in names.split())
+    return {
+        f"{folder}/{name}".lstrip("/"): prose(like or name.rpartition("/")[2], 30)
+        for name, _, like in pairs
+    }
 
 
 def left_in(folder):

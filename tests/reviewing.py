@@ -8,6 +8,7 @@ import numpy as np
 
 from dupfinder.engine import (
     Folder,
+    FolderFinder,
     Library,
     Outcome,
     Progress,
@@ -17,8 +18,10 @@ from dupfinder.engine import (
     latest_standing,
     make_plan,
     older_versions,
+    plan_for_spare,
     system_trash,
     undo,
+    with_spare_folders,
 )
 from dupfinder.qt_trash import hand_over
 
@@ -33,7 +36,7 @@ class Desk:
 
     def __init__(self, root, **viewpoint):
         self.root, self.library, self.review = root, Library([root]), Review()
-        self.viewpoint = Viewpoint(**viewpoint)
+        self.finder, self.viewpoint = FolderFinder(), Viewpoint(**viewpoint)
         self.review.load()
         self.refresh()
 
@@ -99,6 +102,28 @@ class Desk:
             [" = ".join(sorted(versions[at + 1])) for at in range(len(versions))]
             for versions in found.values()
         )
+
+    def folders(self):
+        return self.finder.view(self.view, Progress())
+
+    def matches(self):
+        return [
+            f"{self.name(one.folder)} {one.relation} {self.name(one.other)}"
+            for one in self.folders().matches.records()
+        ]
+
+    def folder_advice(self):
+        return {self.name(line.match.folder): line.advice for line in self.folders()}
+
+    def mark_folders(self, *names):
+        lines = [line for line in self.folders() if self.name(line.match.folder) in names]
+        self.review.mark_folders(self.folders(), lines)
+        return sorted(map(self.name, self.look().view.marked_folders))
+
+    def clean_all(self, destination=None):
+        """As the command does."""
+        plan = with_spare_folders(plan_for_spare(self.view), self.folders(), Progress())
+        return clean_up(plan, destination or self.destination(), Progress())
 
     def keep(self, *names):
         self.review.keep(self.view, self.rows(names))

@@ -76,7 +76,7 @@ def test_idle_does_no_work_even_with_its_own_files_in_the_folder(home):
     for folder in (".cache", ".config", ".local/share", ".local/state"):
         (home / folder).mkdir(parents=True)
     with Watched(home, ignored=[str(home / "report.csv")]) as watched:
-        save_report(str(home / "report.csv"), watched.groups, watched.seen[0].classes.of_file < 0)
+        save_report(str(home / "report.csv"), lambda out: out.write(b"report"))
         assert (home / "a").read_text() == TEXT
         time.sleep(1)
         assert watched.refreshes == [None]
