@@ -21,16 +21,20 @@ from ..engine import Match, Preferences, Step, printable
 from .app import desktop
 from .app.actions import Actions
 from .app.config import Config
+from .app.folders import Folders
 from .app.reviewer import Reviewer
 from .app.scanner import Scanner
 from .controllers.cleaner import Cleaner
 from .controllers.commands import Commands
 from .controllers.marker import Marker
 from .controllers.notifier import Notifier
+from .controllers.tabs import Tabs
 from .controllers.undoer import Undoer
 from .diff.view import DiffView, Pair
 from .results.folder_list import FolderList
+from .results.folders_tab import FoldersTab
 from .results.notice import Notice
+from .results.only_here_tab import OnlyHereTab
 from .results.sidebar import Sidebar
 from .results.status_bar import StatusBar
 from .results.threshold_bar import ThresholdBar
@@ -60,8 +64,17 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar(config, reviewer, self.folders, acts)
         self.threshold, self.notice = ThresholdBar(config, reviewer), Notice(config, acts)
         self.scan_strip, self.messages = ActivityStrip(), ActivityStrip()
-        self.commands = Commands(self, config, reviewer, self.tree, self.messages)
-        self.marker = Marker(self, reviewer, self.tree, self.messages)
+        self.marker, self.matches = (
+            Marker(self, reviewer, self.tree, self.messages),
+            Folders(reviewer),
+        )
+        self._review = _splitter(Qt.Orientation.Vertical, {self.tree: 270, self.diff: 290})
+        self._results = _stack(self.notice, self._review)
+        files = column(self.threshold, self._results, spacing=0)
+        files.setStretchFactor(self._results, 1)
+        others = FoldersTab(self.matches, reviewer, acts.merge), OnlyHereTab(reviewer)
+        self.tabs = Tabs(holding(files), self.tree, self.marker, *others)
+        self.commands = Commands(self, config, reviewer, self.tree, self.tabs, self.messages)
         self.undoer = Undoer(acts.undo, reviewer, self.cleaner, self.messages)
         self.welcome = Welcome(self.commands.choose_folder)
         self.filter = QLineEdit(placeholderText=self.tr("Filter by name or folder"))
@@ -97,11 +110,9 @@ class MainWindow(QMainWindow):
         self.filter.setFixedWidth(30 * self.fontMetrics().averageCharWidth())
         self.acts.make_toolbar().addWidget(holding(row(STRETCH, self.filter)))
 
-        self._review = _splitter(Qt.Orientation.Vertical, {self.tree: 270, self.diff: 290})
-        self._results = _stack(self.notice, self._review)
         strips = self.scan_strip, self.cleaner.strip, self.messages
-        main = column(self.threshold, self._results, *strips, spacing=0)
-        main.setStretchFactor(self._results, 1)
+        main = column(self.tabs, *strips, spacing=0)
+        main.setStretchFactor(self.tabs, 1)
         self._body = _splitter(Qt.Orientation.Horizontal, {self.sidebar: 210, holding(main): 1000})
         self._body.setStretchFactor(1, 1)
         self._pages = _stack(self.welcome, self._body)
@@ -124,7 +135,7 @@ class MainWindow(QMainWindow):
         return {"sidebar": self._body, "diff": self._review, "columns": self.tree.header()}
 
     def _connect_actions(self) -> None:
-        acts, commands, tree = self.acts, self.commands, self.tree
+        acts, commands, tree, tabs = self.acts, self.commands, self.tree, self.tabs
         handlers: dict[QAction, Callable[[], object]] = {
             acts.add_folder: commands.choose_folder,
             acts.remove_folder: self.folders.remove_current,
@@ -135,18 +146,20 @@ class MainWindow(QMainWindow):
             acts.export: commands.export,
             acts.settings: commands.settings,
             acts.quit: self.close,
-            acts.toggle_mark: tree.toggle_marks,
+            acts.toggle_mark: tabs.toggle_marks,
             acts.mark_identical: partial(self.marker.mark_spare, Match.IDENTICAL),
-            acts.mark: partial(self.marker.mark_spare, Match.SAME_TEXT),
-            acts.mark_spare: partial(self.marker.mark_spare, Match.SAME_TEXT),
+            acts.mark: tabs.mark_spare,
+            acts.mark_spare: tabs.mark_spare,
             acts.mark_older: self.marker.mark_older,
-            acts.keep: self.marker.keep,
+            acts.keep: tabs.keep,
             acts.versions: self.marker.show_versions,
             acts.unmark: self.reviewer.unmark_all,
             acts.dismiss: commands.set_apart,
             acts.decisions: commands.review_decisions,
             acts.trash: self.cleaner.to_trash,
             acts.move: self.cleaner.to_folder,
+            acts.merge: self._merge,
+            **{action: partial(tabs.go_to, at) for at, action in enumerate(acts.tabs)},
             acts.undo: self.undoer.undo,
             acts.history: self.cleaner.show_history,
             acts.open: commands.open_file,
@@ -170,7 +183,15 @@ class MainWindow(QMainWindow):
 
     def _connect_parts(self) -> None:
         scanner, reviewer, tree = self.scanner, self.reviewer, self.tree
-        for part in (self.config, scanner, reviewer, self.cleaner, self.commands, self.undoer):
+        for part in (
+            self.config,
+            scanner,
+            reviewer,
+            self.matches,
+            self.cleaner,
+            self.commands,
+            self.undoer,
+        ):
             part.lane.failed.connect(self.commands.show_error)
         self.config.changed.connect(self._follow_config)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
@@ -187,6 +208,8 @@ class MainWindow(QMainWindow):
         self.filter.textChanged.connect(lambda text: reviewer.arrange(text=text.strip()))
         self.filter.returnPressed.connect(tree.setFocus)
         self.notifier.clicked.connect(self._come_forward)
+        self.tabs.picked.connect(self._update)
+        self.tabs.folders.said.connect(self.messages.say)
         tree.picked.connect(self._compare)
         tree.activated.connect(
             lambda at: self.commands.open_file() if at.parent().isValid() else None
@@ -238,19 +261,26 @@ class MainWindow(QMainWindow):
         scanning = self.scanner.busy or (self.reviewer.is_behind and not view)
         idle = not self.cleaner.busy
         grouped = bool(view and len(view.groups))
-        picked = grouped and self.tree.selectionModel().hasSelection()
+        in_files, in_folders = (
+            grouped and self.tabs.shows_files,
+            self.tabs.shows_folders and bool(self.matches.view),
+        )
+        picked = in_files and self.tree.selectionModel().hasSelection()
         marked = bool(view and view.shows_marks)
-        rules = acts.mark, acts.mark_identical, acts.mark_spare
         for possible, actions in (
             (bool(now.folders) and not scanning and idle, [acts.scan]),
             (self.scanner.busy, [acts.stop]),
             (bool(now.folders), [acts.remove_folder, acts.protect_folder, acts.protect_other]),
             (bool(view), [acts.skipped, acts.export, acts.filter, acts.clear_filters]),
-            (grouped, [acts.next_group, acts.previous_group, acts.expand, acts.collapse]),
-            (grouped and idle, rules),
-            (picked, [acts.open, acts.show_in_folder, acts.copy_path, acts.why, acts.versions]),
-            (picked and idle, [acts.toggle_mark, acts.dismiss, acts.mark_older]),
-            (picked and idle and self.tree.has_file_selected(), [acts.keep]),
+            (in_files, [acts.next_group, acts.previous_group, acts.expand, acts.collapse]),
+            ((in_files or in_folders) and idle, [acts.mark, acts.mark_spare]),
+            (in_files and idle, [acts.mark_identical]),
+            (picked or in_folders, [acts.open, acts.show_in_folder, acts.copy_path]),
+            (picked, [acts.why, acts.versions]),
+            (picked and idle, [acts.dismiss, acts.mark_older]),
+            ((picked or in_folders) and idle, [acts.toggle_mark]),
+            (((picked and self.tree.has_file_selected()) or in_folders) and idle, [acts.keep]),
+            (bool(now.folders) and idle, [acts.merge]),
             (marked and idle, [acts.trash, acts.move]),
             (bool(view and view.has_marks) and idle, [acts.unmark]),
             (bool(self.undoer.last) and not self.undoer.busy and idle, [acts.undo]),
@@ -261,10 +291,15 @@ class MainWindow(QMainWindow):
         acts.protect_folder.setChecked(self.folders.current in now.protected)
         self.filter.setEnabled(bool(now.folders))
         self._pages.setCurrentWidget(self._body if now.folders else self.welcome)
-        self._review.setEnabled(idle)
+        for part in (self._review, self.tabs.folders):
+            part.setEnabled(idle)
         if not grouped:
             self.notice.describe(view, scanning)
-        elif self._results.currentWidget() is self.notice and not self._is_steering():
+        elif (
+            self._results.currentWidget() is self.notice
+            and self.tabs.shows_files
+            and not self._is_steering()
+        ):
             self.tree.setFocus()
         self._results.setCurrentWidget(self._review if grouped else self.notice)
 
@@ -272,6 +307,10 @@ class MainWindow(QMainWindow):
         """Whether the user is at a control that made the groups appear, and should stay there."""
         focus = self.focusWidget()
         return self.reviewer.arrangement.filters or focus is self.threshold.slider
+
+    def _merge(self) -> None:
+        now = self.config.now
+        self.cleaner.merge(*self.tabs.to_merge(now.folders), now.protected)
 
     def _list_recent(self) -> None:
         self.acts.recent.clear()
@@ -283,6 +322,8 @@ class MainWindow(QMainWindow):
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
+        if path:
+            self.tabs.go_to(0)
         self.tree.reveal(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -303,9 +344,14 @@ class MainWindow(QMainWindow):
         layout = tuple((name, state.toBase64().toStdString()) for name, state in states.items())
         self.config.change(layout=layout)
         self.hide()
-        for part in (self.scanner, self.cleaner, self.notifier, self.config):
+        for part in (self.scanner, self.matches, self.cleaner, self.notifier, self.config):
             part.close()
-        for lane in (self.diff.lane, self.undoer.lane):
+        for lane in (
+            self.diff.lane,
+            self.undoer.lane,
+            self.tabs.folders.sides.lane,
+            self.tabs.only_here.lane,
+        ):
             lane.close(1)
         for lane in (self.reviewer.lane, self.commands.lane):
             lane.close(30)

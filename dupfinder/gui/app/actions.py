@@ -73,6 +73,13 @@ class Actions(ActionSet):
             self.tr("Review the marked files, then move them to the trash"),
         )
         self.move = new("move", self.tr("Move to a &Folder…"))
+        tip = self.tr("Bring into one folder what only the others have")
+        self.merge = new("merge", self.tr("Mer&ge Folders…"), "Ctrl+Shift+G", tip=tip)
+        self.tabs = [
+            new("filesTab", self.tr("F&iles"), "Ctrl+1"),
+            new("foldersTab", self.tr("F&olders"), "Ctrl+2"),
+            new("onlyHereTab", self.tr("Only &Here"), "Ctrl+3"),
+        ]
         self.undo = new("undo", self.tr("&Undo"), Key.Undo, "undo")
         self.history = new("history", self.tr("&History of Clean-ups…"), "Ctrl+Shift+H")
 
@@ -105,7 +112,7 @@ class Actions(ActionSet):
         folders = self.add_folder, self.recent.menuAction(), self.remove_folder
         protection = self.protect_folder, self.protect_other
         running = self.scan, self.stop, self.watch
-        removal = self.trash, self.move, self.history
+        removal = self.trash, self.move, self.merge, self.history
         tree = self.next_group, self.previous_group, self.expand, self.collapse
         menus: dict[str, list[QAction | None]] = {
             self.tr("&File"): [
@@ -123,6 +130,8 @@ class Actions(ActionSet):
                 *removal,
             ],
             self.tr("&View"): [
+                *self.tabs,
+                None,
                 self.filter,
                 self.clear_filters,
                 None,

@@ -19,6 +19,7 @@ from ...engine import (
 
 # A job that is no longer wanted gets this long, since killing its process means starting another.
 _GRACE_MILLISECONDS = 150
+_LATEST = "latest"
 
 
 class Lane(QObject):
@@ -60,6 +61,20 @@ class Lane(QObject):
             self.post(always)
 
         self._jobs.put(run)
+
+    def submit_latest[Outcome](
+        self, job: Callable[[], Outcome], done: Callable[[Outcome], object]
+    ) -> None:
+        """Answered only if no other is submitted in this way meanwhile, and it is not forgotten."""
+
+        def answer(outcome: Outcome) -> None:
+            if self._latest[_LATEST] is job:
+                done(outcome)
+
+        self.submit(job, answer, topic=_LATEST)
+
+    def forget_latest(self) -> None:
+        self._latest[_LATEST] = None
 
     def post(self, function: Callable[..., object], *args: object) -> None:
         """Call a function on the window's thread."""

@@ -1,6 +1,6 @@
 """The view that is on screen. Regrouping, marking and planning take turns on one thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from ...engine import (
     Arrangement,
     Entry,
+    FolderFinder,
+    FolderLine,
+    FolderView,
     Match,
     Plan,
     Preferences,
@@ -40,6 +43,7 @@ class Reviewer(QObject):
         self.arrangement = Arrangement()
         self.fresh: dict[str, None] = {}  # new duplicates not yet looked at, the oldest first
         self._config, self._review = config, Review()
+        self.finder = FolderFinder()  # the folders' own thread asks it for their view
         self.author = self._review.author
         self._snapshot: Snapshot | None = None
         self._generation = 0
@@ -90,6 +94,14 @@ class Reviewer(QObject):
         if view := self.view:
             self._edit(lambda: self._review.redo_marks(view), done)
 
+    def mark_folders(
+        self, folders: FolderView, lines: Iterable[FolderLine], done: Callable[[int], object] = bool
+    ) -> None:
+        self._edit(lambda: self._review.mark_folders(folders, lines), done)
+
+    def unmark_folders(self, folders: list[str]) -> None:
+        self._edit(lambda: self._review.unmark_folders(folders))
+
     def reload(self) -> None:
         """Catch up with a clean-up, which takes the marks off the files that it moves."""
         self._edit(self._review.load)
@@ -97,6 +109,8 @@ class Reviewer(QObject):
     def unmark_all(self) -> None:
         """With a filter on, only the rows that match it."""
         if self.view and self.arrangement.filters:
+            if folders := list(self.view.folders_to_move):
+                self.unmark_folders(folders)
             self.set_marks(self.view.rows_to_move, False)
         else:
             self._edit(self._review.unmark_all)
@@ -118,7 +132,10 @@ class Reviewer(QObject):
 
     def plan(self, done: Callable[[Plan], object]) -> None:
         if view := self.view:
-            self.ask(lambda review: make_plan(review.current(view), review.marks), done)
+            self.ask(
+                lambda review: make_plan(review.current(view), review.marks, self.finder.reader),
+                done,
+            )
 
     def _edit[Outcome](
         self, edit: Callable[[], Outcome], done: Callable[[Outcome], object] = lambda _: None

@@ -15,6 +15,7 @@ from ...engine import (
     Progress,
     clean_up,
     local_time,
+    merge_folders,
     recover,
     system_trash,
     undo,
@@ -27,6 +28,7 @@ from ..app.scanner import Scanner
 from ..dialogs.confirm import ConfirmDialog
 from ..dialogs.failures import FailuresDialog
 from ..dialogs.history import HistoryDialog
+from ..dialogs.merge import MergeDialog
 from ..widgets.activity import ActivityStrip
 from ..widgets.labels import files_text, name_of
 
@@ -55,9 +57,28 @@ class Cleaner(QObject):
                 lambda plan: self._confirm(plan, Folder(folder, plan.roots), verb, report)
             )
 
+    def merge(self, folders: list[str], left_out: set[str], protected: tuple[str, ...]) -> None:
+        def run() -> None:
+            if not (plan := dialog.plan):
+                return
+            name = name_of(plan.target).replace("{", "{{").replace("}", "}}")
+            job = partial(
+                merge_folders, plan, system_trash(hand_over), author=self._reviewer.author
+            )
+            report = self.tr("Merged {} into “{}”.").format("{}", name)
+            self._run(job, report, self.tr("{} stayed in place"), True)
+
+        dialog = MergeDialog(self._window, folders, left_out, protected)
+        dialog.accepted.connect(run)
+        dialog.open()
+
     def undo(self, cleanup: CleanUp, only: list[int] | None = None) -> None:
         when = f"{local_time(cleanup.time):%Y-%m-%d %H:%M}"
-        report = self.tr("Put back {} from the clean-up of {}.").format("{}", when)
+        texts = (
+            self.tr("Put back {} from the clean-up of {}."),
+            self.tr("Put back {} from the merge of {}."),
+        )
+        report = texts[cleanup.is_merge].format("{}", when)
         failure = self.tr("{} could not be put back")
         self._run(lambda progress: undo(cleanup, progress, only), report, failure, False)
 
@@ -78,7 +99,9 @@ class Cleaner(QObject):
             job = partial(clean_up, plan, destination, author=self._reviewer.author)
             self._run(job, report, self.tr("{} stayed in place"), True)
 
-        dialog = ConfirmDialog(self._window, plan, verb.format(files_text(len(plan.removals))))
+        dialog = ConfirmDialog(
+            self._window, plan, verb.format(files_text(sum(one.files for one in plan.removals)))
+        )
         if plan.removals:
             dialog.accepted.connect(run)
         dialog.open()
@@ -89,8 +112,9 @@ class Cleaner(QObject):
         def finish(outcome: Outcome) -> None:
             paths, made = [move.source for move in outcome.done], outcome.cleanup
             self._reviewer.reload()
-            self._scanner.look_at([*paths, *(path for path, _ in outcome.failed)])
-            text = report.format(files_text(len(paths)))
+            targets = [move.target for move in outcome.done if move.target and not move.note]
+            self._scanner.look_at([*paths, *targets, *(path for path, _ in outcome.failed)])
+            text = report.format(files_text(outcome.files))
             text = self.tr("Stopped. {}").format(text) if outcome.stopped else text
             offer = (
                 (self.tr("Undo"), partial(self.undo, made)) if undoable and paths and made else ()

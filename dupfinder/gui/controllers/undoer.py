@@ -9,7 +9,7 @@ from ...engine import Action, CleanUp, Entry, last_done
 from ..app.lanes import Lane
 from ..app.reviewer import Reviewer
 from ..widgets.activity import ActivityStrip
-from ..widgets.labels import files_text
+from ..widgets.labels import files_text, folders_text
 from .cleaner import Cleaner
 
 Done = Entry | CleanUp | None
@@ -80,5 +80,12 @@ class Undoer(QObject):
             Action.RECONSIDER: self.tr("showing {} as duplicates again"),
             Action.CLEAN_UP: self.tr("the clean-up of {}"),
         }
+        if isinstance(done, CleanUp) and done.is_merge:
+            return self.tr("the merge of {}").format(files_text(done.files))
+        if isinstance(done, Entry) and done.action in (Action.MARK_FOLDERS, Action.UNMARK_FOLDERS):
+            is_marking = done.action == Action.MARK_FOLDERS
+            return texts[Action.MARK if is_marking else Action.UNMARK].format(
+                folders_text(done.files)
+            )
         action = done.action if isinstance(done, Entry) else Action.CLEAN_UP
         return texts[action].format(files_text(done.files))

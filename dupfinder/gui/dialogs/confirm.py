@@ -39,10 +39,10 @@ class ConfirmDialog(Dialog):
         self._lane = ProcessLane(self, "losses")
         self.finished.connect(lambda: self._lane.close(1))
 
-        titles = [self.tr("File"), self.tr("Copy that stays"), self.tr("Match")]
+        titles = [self.tr("File or folder"), self.tr("Copy that stays"), self.tr("Match")]
         rows = len(plan.refused) + len(plan.removals)
         self.table = Table([*titles, self.tr("What would be lost")], rows, self._cells)
-        self.table.fix_widths({2: 18})
+        self.table.fix_widths({2: 21})
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.selectionModel().currentRowChanged.connect(self._describe)
         self.table.doubleClicked.connect(self._show_differences)
@@ -94,7 +94,11 @@ class ConfirmDialog(Dialog):
         removal = self._removals[at]
         share = f", {removal.similarity}%" * (removal.match == Match.SIMILAR)
         paths = (short_path(path, plan.roots) for path, _ in (removal.item, removal.kept))
-        return [*paths, match_name(removal.match) + share, self._loss(at)]
+        match = match_name(removal.match) + share
+        if removal.parts is not None:
+            whole = self.tr("Folder, {}").format(files_text(removal.files))
+            match = whole if removal.is_folder else self.tr("Unpacked archive")
+        return [*paths, match, self._loss(at)]
 
     def _loss(self, at: int) -> str:
         removal = self._removals[at]
@@ -135,7 +139,7 @@ class ConfirmDialog(Dialog):
 
     def _describe(self) -> None:
         removal, row = self._current(), self.table.currentIndex().row()
-        self.differences.setEnabled(removal is not None)
+        self.differences.setEnabled(removal is not None and removal.parts is None)
         if removal:
             goes, stays = printable(removal.item.path), printable(removal.kept.path)
             lines = {
@@ -153,7 +157,7 @@ class ConfirmDialog(Dialog):
         self.detail.setText(f"<table>{''.join(cells)}</table>")
 
     def _show_differences(self) -> None:
-        if one := self._current():
+        if (one := self._current()) and one.parts is None:
             paths, digests = (one.item.path, one.kept.path), (one.item.digest, one.kept.digest)
             pair = Pair(paths, digests, one.match, one.are_the_same, one.differs, self._plan.roots)
             DifferencesDialog(

@@ -98,11 +98,13 @@ class HistoryDialog(Dialog):
     def _cleanup_cells(self, row: int) -> list[str]:
         cleanup = self._cleanups[row]
         counts = {None: "…", 0: self.tr("None"), cleanup.files: self.tr("All")}
-        standing = self._standing.get(cleanup)
+        standing, folder = self._standing.get(cleanup), printable(cleanup.folder)
         return [
             f"{local_time(cleanup.time):%Y-%m-%d %H:%M}",
             f"{files_text(cleanup.files)}, {size_text(cleanup.size)}",
-            printable(cleanup.folder) or self.tr("The trash"),
+            self.tr("Merged into {}").format(folder)
+            if cleanup.is_merge
+            else folder or self.tr("The trash"),
             counts.get(standing) or files_text(standing or 0),
         ]
 

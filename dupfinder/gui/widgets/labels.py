@@ -22,6 +22,10 @@ def files_text(count: int) -> str:
     return counted(count, translate("Labels", "{} file"), translate("Labels", "{} files"))
 
 
+def folders_text(count: int) -> str:
+    return counted(count, translate("Labels", "{} folder"), translate("Labels", "{} folders"))
+
+
 def words_text(count: int) -> str:
     return counted(count, translate("Labels", "{} word"), translate("Labels", "{} words"))
 
