@@ -129,6 +129,18 @@ def letters(path, count):
         _write(path, number, text.encode())
 
 
+def albums(path, count):
+    """So many folders of two small files. Most have a twin, in another of 1,000 larger folders."""
+    rng = random.Random(count)
+    for number in range(count):
+        album = path / str(rng.randrange(1000)) / str(number)
+        album.mkdir(parents=True)
+        for name in "ab":
+            (album / name).write_bytes(
+                f"\0{number // 2} {name if number % 20 else number}".encode()
+            )
+
+
 def identical(path, count):
     text = " ".join(_vocabulary(300)).encode()
     for number in range(count):

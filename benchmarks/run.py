@@ -9,6 +9,7 @@ import commands
 import plots
 import scans
 import watching
+import whole_folders
 import window
 
 BENCHMARKS = (
@@ -16,6 +17,12 @@ BENCHMARKS = (
     *(scans.exact, scans.small, scans.api, scans.scale, scans.settings, scans.avx2, scans.kernel),
     scans.small_files,
     *(window.launch, window.responsiveness, window.diffs, window.cleaning, commands.clean),
+    *(
+        whole_folders.folder_report,
+        whole_folders.agreement,
+        whole_folders.merge,
+        window.many_folders,
+    ),
     *(watching.latency, watching.memory, plots.plot_time, plots.plot_accuracy),
 )
 

@@ -64,6 +64,10 @@ def diffs():
     yield from _in_window("diffs", folder)
 
 
+def many_folders():
+    yield from _in_window("folders", folders.folder("albums", 100_000))
+
+
 def cleaning():
     for count, script in ((100_001, "mark"), (5001, "trash")):
         try:

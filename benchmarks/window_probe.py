@@ -96,6 +96,17 @@ class Probe:
                 lambda before=before: panes.diff not in (None, before) and not panes.is_loading,
             )
 
+    def folders(self):
+        window, tab = self.window, self.window.tabs.folders
+        yield from self.scan()
+        yield from self.timed("then the folders are compared", lambda: None, lambda: tab.model.view)
+        yield from self.timed(
+            f"open the view of {len(tab.model.view):,} rows", window.acts.tabs[1].trigger
+        )
+        yield from self.timed(
+            "mark the spare ones", window.acts.mark.trigger, lambda: tab.model.view.marks
+        )
+
     def mark(self):
         self.window.commands.add_folders(sys.argv[3:])
         yield self.window.acts.mark_identical.isEnabled
