@@ -166,6 +166,14 @@ def test_a_unit_goes_whole_or_not_at_all(root):
     assert {desk.name(move.source) for move in desk.clean_all().done} == {"site (1)"}
 
 
+def test_the_folder_of_a_saved_page_does_not_go_without_it(root):
+    for name in "ab":
+        write(root, files_in("", f"{name}.html") | files_in(f"{name}_files", "index.html site.css"))
+    desk = Desk(root)
+    assert desk.folder_advice() == {"b_files": "It is part of a project or another unit"}
+    assert not desk.clean_all().done
+
+
 def test_a_unit_that_is_spread_over_two_others_is_not_spare(root):
     write(root, files_in("Backup/site", "index.html a"))
     write(root, files_in("live/one", "index.html a=x") | files_in("live/two", "index.html=y a"))

@@ -148,7 +148,10 @@ def units_in(root, names, scanned=""):
         ("the web site “a”", ["a/home.html", "a/css/style.css"]),
         ("the library “a”", ["a/metadata.db", "a/Quill/Butts (12)/Butts.pdf"]),
         ("the package “a.rtfd”", ["a.rtfd/TXT.rtf", "a.rtfd/crest.png"]),
-        ("the saved page “Fähre.htm”", ["Fähre.htm", "Fähre-Dateien/x/logo.png"]),
+        (
+            "the saved page “Fähre.htm”",
+            ["Fähre.htm", "Fähre-Dateien/x/logo.png", "Fähre-Dateien/index.html"],
+        ),
         ("“a.CR2” and its sidecar files", ["a.CR2", "a.jpg", "a.XMP"]),
         ("“a.png” and its sidecar files", ["a.png", "a.png.supplemental-metadata.json"]),
         ("“a.mkv” and its sidecar files", ["a.mkv", "a.en.srt"]),

@@ -104,6 +104,15 @@ def test_units_stay_whole(root):
     ]
 
 
+def test_a_saved_page_arrives_with_its_folder_under_their_own_names(root):
+    write(root, files_in("to", "b.html=other b_files/logo"))
+    write(root, files_in("a", "a.html a_files/logo b.html b_files/logo"))
+    assert merged(root, "a") == [
+        *("to/a.html", "to/a_files/logo", "to/b (a)/b.html", "to/b (a)/b_files/logo"),
+        *("to/b.html", "to/b_files/logo"),
+    ]
+
+
 def test_a_source_that_is_a_unit_arrives_in_a_folder_of_its_name(root):
     write(root, files_in("to", "LICENSE") | files_in("app", "Makefile LICENSE src/a"))
     assert merged(root, "app") == [

@@ -33,6 +33,7 @@ class UnitKind(StrEnum):
 class Unit(NamedTuple):
     kind: UnitKind
     path: str  # of its folder, or of its main file
+    folder_beside: str = ""  # of a saved page
 
     @property
     def is_folder(self) -> bool:
@@ -113,14 +114,22 @@ def find_units(paths: list[str], places: Places, within: Iterable[str] | None = 
     # The larger come later, and so take over.
     for file, sidecars in entries.sidecars().items():
         add(Unit(UnitKind.SIDECARS, paths[file]), [file, *sidecars])
-    for file, folder in entries.saved_pages():
-        files = slice(tree.starts[folder], tree.stops[folder])
-        add(Unit(UnitKind.SAVED_PAGE, paths[file]), [file], files)
+    marked = {
+        folder: Unit(kind, tree.path(folder)) for folder, kind in entries.marked_folders().items()
+    }
+    pages = {folder: file for file, folder in entries.saved_pages()}
     covered, region = 0, None if within is None else Region(within)
-    for folder, kind in sorted(entries.marked_folders().items()):
+    for folder in sorted({*marked, *pages}):
         if tree.stops[folder] > covered and (region is None or tree.path(folder) in region):
-            covered = tree.stops[folder]
-            add(Unit(kind, tree.path(folder)), slice(tree.starts[folder], covered))
+            files = slice(tree.starts[folder], covered := tree.stops[folder])
+            if folder in pages:
+                add(
+                    Unit(UnitKind.SAVED_PAGE, paths[pages[folder]], tree.path(folder)),
+                    [pages[folder]],
+                    files,
+                )
+            else:
+                add(marked[folder], files)
     return Units(units, of_file)
 
 

@@ -100,8 +100,9 @@ class _Planner:
             files, self._units.of_file[files.start : files.stop].tolist(), strict=True
         ):
             (loose if unit == NO_UNIT else units.setdefault(unit, [])).append(file)
+        own = [self._units.units[unit] for unit in units]
         whole = Region(
-            self._units.units[unit].path for unit in units if self._units.units[unit].is_folder
+            filter(None, (one.path if one.is_folder else one.folder_beside for one in own))
         )
         self._places = place_folders(self._holdings, self._target, source, origin, whole)
         for unit, members in units.items():
