@@ -89,6 +89,14 @@ def test_the_pair_is_shown_side_by_side_and_follows_the_watcher(launch, root):
     app.until(lambda: sides.summary.text() == "1 only there, 4 in both")
 
 
+def test_a_folder_that_becomes_a_project_is_no_longer_spare(launch, root):
+    write(root, files_in("a", "1 2") | files_in("b", "1 2"))
+    app = launch(root)
+    assert matches(app) == ["b | Same as | a | Spare"]
+    (root / "b/.git").mkdir()
+    app.until(lambda: matches(app) == ["a | Inside | b | Spare"])
+
+
 def test_only_here_is_listed_and_exported(launch, root, tmp_path, monkeypatch):
     write(root, files_in("a", "1 x/2") | files_in("b", "1"))
     app = launch(root / "a", root / "b").do("onlyHereTab")

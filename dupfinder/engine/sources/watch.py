@@ -73,7 +73,11 @@ class Watcher(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         is_open = isinstance(event, events.FileModifiedEvent)
         for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
-            if path in self._due or not self._scope.is_noise(path):
+            # An excluded folder that comes or goes, such as .git, changes what its parent is.
+            is_own = self._scope.is_own(path)
+            telling = os.path.dirname(path) if event.is_directory and not is_own else path
+            is_noise = self._scope.is_noise(path) and self._scope.is_noise(telling)
+            if path in self._due or not is_noise:
                 self.look_at([path], _OPEN_FILE_SECONDS if is_open else SETTLE_SECONDS)
 
     def on_events_lost(self, event: events.EventsLostEvent) -> None:
