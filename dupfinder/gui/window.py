@@ -1,4 +1,4 @@
-"""The main window: puts the parts together, and says which actions are possible when."""
+"""The main window: puts the parts together."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,6 +24,7 @@ from .app.config import Config
 from .app.folders import Folders
 from .app.reviewer import Reviewer
 from .app.scanner import Scanner
+from .app.situation import Situation
 from .controllers.cleaner import Cleaner
 from .controllers.commands import Commands
 from .controllers.marker import Marker
@@ -261,33 +262,18 @@ class MainWindow(QMainWindow):
         scanning = self.scanner.busy or (self.reviewer.is_behind and not view)
         idle = not self.cleaner.busy
         grouped = bool(view and len(view.groups))
-        in_files, in_folders = (
-            grouped and self.tabs.shows_files,
-            self.tabs.shows_folders and bool(self.matches.view),
-        )
-        picked = in_files and self.tree.selectionModel().hasSelection()
-        marked = bool(view and view.shows_marks)
-        for possible, actions in (
-            (bool(now.folders) and not scanning and idle, [acts.scan]),
-            (self.scanner.busy, [acts.stop]),
-            (bool(now.folders), [acts.remove_folder, acts.protect_folder, acts.protect_other]),
-            (bool(view), [acts.skipped, acts.export, acts.filter, acts.clear_filters]),
-            (in_files, [acts.next_group, acts.previous_group, acts.expand, acts.collapse]),
-            ((in_files or in_folders) and idle, [acts.mark, acts.mark_spare]),
-            (in_files and idle, [acts.mark_identical]),
-            (picked or in_folders, [acts.open, acts.show_in_folder, acts.copy_path]),
-            (picked, [acts.why, acts.versions]),
-            (picked and idle, [acts.dismiss, acts.mark_older]),
-            ((picked or in_folders) and idle, [acts.toggle_mark]),
-            (((picked and self.tree.has_file_selected()) or in_folders) and idle, [acts.keep]),
-            (bool(now.folders) and idle, [acts.merge]),
-            (marked and idle, [acts.trash, acts.move]),
-            (bool(view and view.has_marks) and idle, [acts.unmark]),
-            (bool(self.undoer.last) and not self.undoer.busy and idle, [acts.undo]),
-            (idle, [acts.history]),
-        ):
-            for action in actions:
-                action.setEnabled(possible)
+        Situation(
+            view=view,
+            has_folders=bool(now.folders),
+            is_scanning=scanning,
+            can_stop=self.scanner.busy,
+            is_idle=idle,
+            can_undo=bool(self.undoer.last) and not self.undoer.busy,
+            shows_groups=grouped and self.tabs.shows_files,
+            shows_folders=self.tabs.shows_folders and bool(self.matches.view),
+            has_selection=self.tree.selectionModel().hasSelection(),
+            has_file_selected=self.tree.has_file_selected(),
+        ).enable(acts)
         acts.protect_folder.setChecked(self.folders.current in now.protected)
         self.filter.setEnabled(bool(now.folders))
         self._pages.setCurrentWidget(self._body if now.folders else self.welcome)
