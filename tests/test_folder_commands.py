@@ -48,7 +48,8 @@ def test_clean_takes_folders_and_archives_or_only_those(root, tmp_path):
     assert "Would move 4 files" in run(*clean).stderr and tree_of(root) == before
     run(*clean, "--report", "folders", "--yes")
     assert left_in(root) == ["a/1", "a/2", "a/3", "a/3b"]
-    assert "Put back 3 files" in run("undo", "--yes").stderr and tree_of(root) == before
+    assert "Put back 2 files" in run("undo", "--file", root / "b/1", "--yes").stderr
+    assert "Put back 1 file" in run("undo", "--yes").stderr and tree_of(root) == before
 
 
 @linux_only

@@ -64,7 +64,11 @@ def undo(arguments: list[str]) -> int:
 
 def _files(cleanup: CleanUp, paths: list[str]) -> Iterator[File]:
     for move, where in engine.files_of(cleanup):
-        if not paths or any(engine.is_within(move.source, path) for path in paths):
+        # A folder that went as one thing comes back as one.
+        pairs = ((move.source, path) for path in paths)
+        if not paths or any(
+            engine.is_within(*pair) or engine.is_within(*pair[::-1]) for pair in pairs
+        ):
             yield move, where
 
 
