@@ -170,6 +170,7 @@ class View:
         snapshot = self.snapshot
         _ = snapshot.histogram, snapshot.counts, snapshot.nearest, snapshot.places.subjects
         _ = self.groups.row_of_file, self.keeper.ranking.keeps_a_folder_whole
+        _ = self._in_marked_folders, self._in_folders_to_move
         for first in self.pages.larger_than(_LARGE_PAGE):
             self.file(self.row_at(first, 0))
             self.place_of(self.reference(first))
@@ -250,7 +251,7 @@ class View:
         singly = self.marked & ~self._in_marked_folders
         return Rows(np.flatnonzero(singly[self.groups.files] & self.matching))
 
-    @property
+    @functools.cached_property
     def folders_to_move(self) -> dict[str, str]:
         """The topmost marked ones whose paths pass the filters."""
         how, text = self.arrangement, self.arrangement.text.casefold()
@@ -265,6 +266,10 @@ class View:
         }
 
     @functools.cached_property
+    def _in_folders_to_move(self) -> Array:
+        return self.snapshot.files.within(self.folders_to_move)
+
+    @functools.cached_property
     def _in_marked_folders(self) -> Array:
         return self.snapshot.files.within(self.marked_folders)
 
@@ -277,7 +282,7 @@ class View:
         return bool(self.marked.any())
 
     def mark_totals(self) -> MarkTotals:
-        goes = self.snapshot.files.within(self.folders_to_move)
+        goes = self._in_folders_to_move.copy()
         goes[self.groups.files[self.rows_to_move]] = True
         size = int(self.snapshot.files.items["size"][goes].sum())
         return MarkTotals(int(goes.sum()), size, int((self.marked & ~goes).sum()))
