@@ -129,6 +129,18 @@ def letters(path, count):
         _write(path, number, text.encode())
 
 
+def revised(path, count):
+    """Letters that are 56% alike, and of every fifth a revision that is 96% like it."""
+    rng, vocabulary = np.random.default_rng(count), _vocabulary()
+    template = rng.choice(vocabulary, 215)
+    for number in range(count):
+        words = np.append(rng.choice(vocabulary, 85), template)
+        _write(path, number, " ".join(words).encode())
+        if not number % 5:
+            words[rng.integers(300, size=2)] = rng.choice(vocabulary, 2)
+            (path / f"{number // 1000}/{number} v2.txt").write_text(" ".join(words))
+
+
 def albums(path, count):
     """So many folders of two small files. Most have a twin, in another of 1,000 larger folders."""
     rng = random.Random(count)

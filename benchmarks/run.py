@@ -15,7 +15,7 @@ import window
 BENCHMARKS = (
     *(scans.docs, scans.slow_peers, scans.source, scans.untuned, scans.rescan, scans.office),
     *(scans.exact, scans.small, scans.api, scans.scale, scans.settings, scans.avx2, scans.kernel),
-    scans.small_files,
+    *(scans.small_files, scans.revisions),
     *(window.launch, window.responsiveness, window.diffs, window.cleaning, commands.clean),
     *(
         whole_folders.folder_report,

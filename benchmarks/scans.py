@@ -52,6 +52,20 @@ def untuned():
         yield f"{what}, cold disk cache", how
 
 
+def revisions():
+    for count in (50, 500, 5000, 50_000):
+        fresh_home()
+        timing = measure.once(scan(folder := folders.folder("revised", count)))
+        group_of = {
+            path: at for at, group in enumerate(measure.reported_groups()) for path in group
+        }
+        planted = [path for path in folders.files_in(folder) if " v2" in path]
+        parted = sum(
+            group_of.get(path, -1) != group_of.get(path.replace(" v2", "")) for path in planted
+        )
+        yield f"{count:,} letters", f"{timing}; {parted} of {len(planted):,} revisions parted"
+
+
 def rescan():
     folder = folders.folder("source")
     fresh_home()
