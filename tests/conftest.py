@@ -34,7 +34,8 @@ def pytest_xdist_auto_num_workers():
 def pytest_sessionstart(session):
     """Compile the kernels once, before the test processes would each begin to."""
     if not hasattr(session.config, "workerinput"):
-        from dupfinder.engine import FolderFinder, Library, Progress, make_groups  # noqa: F401
+        from dupfinder.engine import Library, Progress, make_groups  # noqa: F401
+        from dupfinder.engine.folders import partners  # noqa: F401
         from dupfinder.engine.runtime import kernels
 
         kernels.load(Progress())

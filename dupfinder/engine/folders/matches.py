@@ -9,8 +9,10 @@ from ..arrays import Array, stretches
 from ..indexes import FolderIds
 from ..layout.units import NO_UNIT
 from .holdings import NO_HOLDER, Holdings, Role
-from .partners import find_partners
 from .unit_copies import unit_copies
+
+# Lazy, so that a first scan does not wait for its kernel to be compiled.
+lazy from .partners import find_partners
 
 
 class FolderRelation(StrEnum):

@@ -15,7 +15,6 @@ from ...engine import (
     Progress,
     clean_up,
     local_time,
-    merge_folders,
     recover,
     system_trash,
     undo,
@@ -28,9 +27,10 @@ from ..app.scanner import Scanner
 from ..dialogs.confirm import ConfirmDialog
 from ..dialogs.failures import FailuresDialog
 from ..dialogs.history import HistoryDialog
-from ..dialogs.merge import MergeDialog
 from ..widgets.activity import ActivityStrip
 from ..widgets.labels import files_text, name_of
+lazy from ...engine import merge_folders
+lazy from ..dialogs.merge import MergeDialog
 
 
 class Cleaner(QObject):

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 from ...engine import Match, OlderVersion, View, older_versions
 from ..app.reviewer import Reviewer
 from ..dialogs.message import ask
-from ..dialogs.older_versions import OlderVersionsDialog
-from ..dialogs.versions import VersionsDialog
 from ..results.tree import GroupTree
 from ..widgets.activity import ActivityStrip
 from ..widgets.labels import files_text, name_of
+lazy from ..dialogs.older_versions import OlderVersionsDialog
+lazy from ..dialogs.versions import VersionsDialog
 
 
 class Marker(QObject):
