@@ -253,7 +253,7 @@ def test_the_documented_commands_run(documents):
     examples = [
         shlex.split(line, comments=True)[1:]
         for line in lines
-        if re.match("dupfinder (scan|clean|undo|text)", line)
+        if re.match("dupfinder (scan|clean|merge|undo|text)", line)
     ]
     assert len(examples) >= 6
     for example in examples:
