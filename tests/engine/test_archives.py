@@ -10,7 +10,7 @@ import pytest
 from making import archive, files_in, left_in, tar, tree_of, write
 from reviewing import Desk, undo_latest
 
-from dupfinder.engine import Progress, clean_up, locations
+from dupfinder.engine import Progress, clean_up, locations, plan_for_spare, with_spare_folders
 from dupfinder.engine.sources.archives import Problem, read_archive
 
 FILES = files_in("", "1 x/2 x/3")
@@ -33,6 +33,17 @@ def test_an_unpacked_archive_is_spare_and_comes_back(root, name):
 def test_one_that_is_unpacked_beside_itself(root):
     write(root, {"a.zip": PACKED["a.zip"]} | FILES)
     assert Desk(root).matches() == ["a.zip inside ."]
+
+
+def test_the_plan_names_where_the_copies_really_stay(root):
+    write(root, {"Backup/a.zip": PACKED["a.zip"]} | files_in("Backup/all", "1 2 3"))
+    write(root, files_in("live/one", "1 2 a b c") | files_in("live/two", "3 d e f"))
+    desk = Desk(root)
+    plan = with_spare_folders(plan_for_spare(desk.view), desk.folders(), Progress())
+    assert {desk.name(one.item.path): desk.name(one.kept.path) for one in plan.removals} == {
+        "Backup/a.zip": "live",
+        "Backup/all": "live",
+    }
 
 
 def test_a_member_is_never_the_kept_copy(root):

@@ -68,6 +68,8 @@ class FolderPlanner:
             self._copy(in_units[one]) if one in in_units else self._kept(one, other)
             for one in entries
         ]
+        if not all(is_within(copy.path, other_path) for copy in kept):
+            other_path = _folder_of_all([copy.path for copy in kept]) or other_path
         if (archive := holdings.archive(holder)) is not None:
             item, size = self._archive(archive, progress), int(holdings.sizes[archive])
             parts = (Part(item, copy) for copy in dict.fromkeys(kept))
@@ -136,3 +138,11 @@ class FolderPlanner:
         ):
             raise _Stays(f"it {Fault.CHANGED}")
         return Copy(path, f"{digest:032x}")
+
+
+def _folder_of_all(paths: list[str]) -> str:
+    """Empty if they are on several drives."""
+    try:
+        return os.path.commonpath(map(os.path.dirname, paths))
+    except ValueError:
+        return ""
