@@ -128,8 +128,8 @@ def print_archive_notes(folders: FolderView) -> None:
 
 def print_summary(snapshot: Snapshot, found: str, list_all: bool, with_reasons: bool) -> None:
     for status, count in snapshot.counts.items() if with_reasons else ():
-        if status == Status.TEXT:
-            continue
+        if status == Status.TEXT or (status == Status.BINARY and snapshot.settings.exact_only):
+            continue  # as was asked for
         note(f"{'Skipped' if status.skipped else 'By bytes only'}, {status.reason}: {count:,}")
         is_brief = not list_all and status in _ROUTINE
         listed = [] if is_brief and count > _LISTED else snapshot.with_status(status)
