@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from .files import Files
+from .layout.layout import Layout
 from .proving import prove
 from .reading.files import read_files
 from .reading.weighting import Weighting
@@ -79,8 +80,11 @@ class Library:
                 proofs = prove(files, classes, earlier, listing.region, cache, workers, progress)
                 known = old.pairs if old else None
                 pairs = find_pairs(sketches, classes.slots, fingerprint, known, threads, progress)
-                folders = self.scope.roots, listing.offline
-                old = Snapshot(*folders, self.settings, files, sketches, classes, proofs, pairs)
+                layout = Layout(files.paths, self.scope.roots)
+                if old and paths is not None and old.layout.paths == files.paths:
+                    layout = old.layout
+                asked = self.scope.roots, listing.offline, self.settings
+                old = Snapshot(*asked, files, sketches, classes, proofs, pairs, layout)
         self._snapshot, self._store, self._unfinished = old, store, False
         return old
 

@@ -11,9 +11,9 @@ from ..arrays import Array
 from ..files import NO_SLOT, Files
 from ..formats.table import FORMATS
 from ..indexes import FileId, FileIds
+from ..layout.layout import Layout
 from ..layout.places import Places
-from ..layout.tree import Tree
-from ..layout.units import Units, find_units
+from ..layout.units import Units
 from ..outcomes import Extra, Status
 from ..records import File, Match
 from ..settings import ScanSettings
@@ -46,6 +46,7 @@ class Snapshot:
     classes: Classes
     proofs: Proofs
     pairs: Pairs
+    layout: Layout
 
     def is_final_for(self, files: Files, offline: tuple[str, ...]) -> bool:
         """Whether working it out again for these files would give the same."""
@@ -90,13 +91,13 @@ class Snapshot:
     def with_status(self, status: Status) -> list[FileId]:
         return list(map(FileId, np.flatnonzero(self.classes.status == status).tolist()))
 
-    @functools.cached_property
+    @property
     def places(self) -> Places:
-        return Places(Tree.of(self.files.paths), self.roots)
+        return self.layout.places
 
-    @functools.cached_property
+    @property
     def units(self) -> Units:
-        return find_units(self.files.paths, self.places)
+        return self.layout.units
 
     @functools.cached_property
     def families(self) -> Families:
