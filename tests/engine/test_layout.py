@@ -144,6 +144,7 @@ def units_in(root, names, scanned=""):
         ("the project “a”", ["a/.git/HEAD", "a/LICENSE", "a/web/index.html"]),
         ("the project “a”", ["a/Package.JSON", "a/src/deep/x.js"]),
         ("the project “a”", ["a/a.xcodeproj/project", "a/main.swift"]),
+        ("the project “a”", ["a/paper.tex", "a/figures/plot.png"]),
         ("the web site “a”", ["a/index.html", "a/img/logo.png"]),
         ("the web site “a”", ["a/home.html", "a/css/style.css"]),
         ("the library “a”", ["a/metadata.db", "a/Quill/Butts (12)/Butts.pdf"]),
@@ -166,6 +167,7 @@ def test_units(root, unit, names):
 def test_a_stray_marker_or_a_like_name_makes_no_unit(root):
     names = ["Downloads/index.html", "Downloads/setup.py", "Documents/Makefile", "Documents/a.pdf"]
     names += ["x/data.csv", "x/data.json", "x/a.txt", "x/a.txt.bak", "x/page.html", "y/a.xmp"]
+    names += ["y/letter.tex"]
     assert set(units_in(root, names).values()) == {""}
 
 

@@ -57,7 +57,8 @@ _VERSIONED = ".git .hg .svn .bzr"
 _HOLDS = {
     UnitKind.PROJECT: f"""{_VERSIONED} pyproject.toml setup.py __init__.py package.json cargo.toml
         go.mod pom.xml build.gradle build.gradle.kts cmakelists.txt makefile meson.build gemfile
-        composer.json pubspec.yaml dockerfile project.godot *.sln *.csproj *.xcodeproj *.rproj *.tex
+        composer.json pubspec.yaml dockerfile project.godot *.sln *.csproj *.xcodeproj *.rproj
+        main.tex *.tex+*.bib *.tex+*.cls *.tex+*.sty *.tex+*.aux *.tex+figures *.tex+images
         *.indd *.prproj *.aep *.als *.aup *.rpp *.kdenlive *.qgz""",
     UnitKind.SITE: "index.html index.htm index.php *.html+*.css *.htm+*.css *.html+css *.html+*.js",
     UnitKind.PROGRAM: "*.dll",
