@@ -82,6 +82,7 @@ def test_in_doubt_they_are_separate_and_none_stands_in_for_another(root, files):
         ["Lease draft.txt", "lease.txt", "lease_v2.txt", "Lease v10.txt", "LEASE FINAL.txt"],
         ["lease v2.txt", "lease v2 redline.txt", "lease v2 (clean).md"],
         ["Acme/Drafts/lease v1.txt", "Backup/Acme/lease v2.txt", "Acme/lease v3.txt"],
+        ["Acme/old/lease.txt", "Acme/v2/lease.txt", "Acme/final/lease.txt"],
         ["Acme/lease v1.txt", "Downloads/lease v2 (1).txt"],
         ["Backup 2019/Acme/lease.txt", "Documents/Acme/lease.txt"],
         [".stversions/lease~20240305-091500.txt", "lease.txt"],
@@ -124,6 +125,12 @@ def test_a_stamp_on_every_page_makes_no_other_document(root):
     desk = Desk(root)
     assert desk.documents() == [["48213.pdf = paper (1).pdf = paper.pdf = plain.pdf"]]
     assert desk.spare() == {} and desk.view.group(0).advice.endswith("3 others are not spare")
+
+
+def test_a_stamp_in_the_header_makes_no_other_document_of_one_name(root):
+    stamps = {"a.docx": "Printed 5 May", "a (1).docx": "Printed 9 June", "b.docx": "To Bolt"}
+    write(root, {name: making.docx(TEXT, header=stamp) for name, stamp in stamps.items()})
+    assert Desk(root).documents() == [["a (1).docx = a.docx"], ["b.docx"]]
 
 
 def test_copies_and_exports_stand_beside_their_version_and_match_their_closest(root):

@@ -11,6 +11,7 @@ from . import blocks, microsoft, opendocument, package, rtf, sheets
 from .containers import OLE, open_zip
 from .document import Document
 from .paragraphs import spaced
+from .stamps import digest_within_margins
 
 _FEW_WORDS = 20
 _ENCRYPTED, _OUTLOOK = (name.encode("utf-16-le") for name in ("EncryptedPackage", "__substg1.0_"))
@@ -36,10 +37,11 @@ def _read(readers: Sequence[Callable[[bytes], str]], data: bytes) -> Document:
     if len(text) < 6 * _FEW_WORDS and package.is_mostly_pictures(data):
         raise NoText(Status.NO_TEXT)
     try:
-        return package.described(data)._replace(text=spaced(text))
+        described = package.described(data)
     except Exception:
         # Damage to its properties does not cost a document its text.
-        return Document(spaced(text))
+        described = Document()
+    return described._replace(text=spaced(text), body=digest_within_margins(text))
 
 
 def _text(readers: Sequence[Callable[[bytes], str]], data: bytes) -> str:

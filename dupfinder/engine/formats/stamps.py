@@ -4,9 +4,10 @@ import re
 
 import xxhash
 
-from .labels import unlabelled
+from .labels import LABEL, unlabelled
 
 _PAGE_NUMBER = re.compile(r"^(?:page )?(\d+)(?: ?(?:of|/) ?\d+)?\b|\b(\d+)(?: ?(?:of|/) ?\d+)?$")
+_MARGINS = ("Header", "Footer")
 _LEAST_BODY = 2 / 3  # of the text; where more is repeated, the pages are a form and not stamped
 
 
@@ -23,7 +24,19 @@ def body_digest(pages: list[str]) -> int:
     body = "".join(line[0] for page in spellings for line in page if stamps.isdisjoint(line))
     if len(body) < _LEAST_BODY * sum(len(line) for page in lines for line in page):
         return 0
-    return xxhash.xxh3_64_intdigest(body.replace(" ", "").encode(errors="surrogatepass"))
+    return _digest(body)
+
+
+def digest_within_margins(text: str) -> int:
+    """Of a text without its headers and footers, or 0 if it has none."""
+    first, *rest = LABEL.split(text) if "⟦" in text else [text]
+    labels, passages = rest[::2], rest[1::2]
+    body = [one for label, one in zip(labels, passages, strict=True) if label not in _MARGINS]
+    return _digest("".join([first, *body])) if len(body) < len(passages) else 0
+
+
+def _digest(text: str) -> int:
+    return xxhash.xxh3_64_intdigest("".join(text.split()).encode(errors="surrogatepass"))
 
 
 def _spellings(line: str, page: int) -> tuple[str, ...]:

@@ -51,8 +51,8 @@ def documents_of(groups: Groups) -> Documents:
     rows = Rows(np.flatnonzero(varies(group, snapshot.proofs.same[files])))
     if len(rows):
         files, named = files[rows], names_of(snapshot, files[rows], group[rows])
-        wording = _wordings(snapshot, files, group[rows])
         title = titles_of(snapshot, files, sets_by(group[rows], named.title))
+        wording = _wordings(snapshot, files, group[rows], title)
         document, first, _ = classify(_best_titles(snapshot, files, wording, title, named))
         first_row[rows] = rows[first[document]]
         wording = _with_exports(snapshot, files, document, wording, named)
@@ -61,10 +61,18 @@ def documents_of(groups: Groups) -> Documents:
     return Documents((np.cumsum(is_first) - 1)[first_row], version, order)
 
 
-def _wordings(snapshot: Snapshot, files: FileIds, group: Array) -> Array:
-    words = sets_by(group, snapshot.classes.of_file[files])
-    body = most_in(words, snapshot.files.contents["body"][files])
-    return sets_by(group, body, words * (body == 0)) if body.any() else words
+def _wordings(snapshot: Snapshot, files: FileIds, group: Array, title: Array) -> Array:
+    words, bodies = (
+        sets_by(group, snapshot.classes.of_file[files]),
+        snapshot.files.contents["body"][files],
+    )
+    if not bodies.any():
+        return words
+    # A header may hold a letter's address, so there the titles must agree too.
+    is_header = USES[snapshot.proofs.formats[files]] != Use.PRINT
+    keys = (sets_by(bodies, (title + 1) * is_header) + 1) * (bodies != 0)
+    body = keys[best_in(words, [keys == 0, files])]
+    return sets_by(group, body, words * (body == 0))
 
 
 def _best_titles(

@@ -42,6 +42,10 @@ def names_of(snapshot: Snapshot, files: FileIds, group: Array) -> Named:
         titles, *others = zip(*map(read_name, tree.names_of(files[rows])), strict=True)
         for column, values in zip(named, [list(map(hash, titles)), *others], strict=True):
             column[rows] = values
+    # A file without a mark of its own has that of its folder, as in "v2/lease".
+    folders, folder = np.unique(tree.of_file[files], return_inverse=True)
+    marks = np.array([read_name(tree.names[one], False).version for one in folders.tolist()])
+    np.copyto(named.version, marks[folder], where=named.version == 0)
     return named
 
 
