@@ -1,5 +1,6 @@
 """Where dupfinder keeps its own files. Looked up at each call, so the environment decides."""
 
+import os
 from pathlib import Path
 
 import platformdirs
@@ -25,6 +26,27 @@ def log_folder() -> Path:
 
 def own_folders() -> list[str]:
     return [str(folder()) for folder in (cache_folder, settings_folder, data_folder, log_folder)]
+
+
+def personal_folders() -> list[str]:
+    """The home, and those that the system makes in it, with names in the user's language."""
+    folders = (
+        *(
+            os.path.expanduser("~"),
+            platformdirs.user_documents_dir(),
+            platformdirs.user_desktop_dir(),
+        ),
+        *(
+            platformdirs.user_pictures_dir(),
+            platformdirs.user_music_dir(),
+            platformdirs.user_videos_dir(),
+        ),
+    )
+    return [*map(os.path.realpath, folders), downloads_folder()]
+
+
+def downloads_folder() -> str:
+    return os.path.realpath(platformdirs.user_downloads_dir())
 
 
 def home_trash() -> Path:

@@ -240,6 +240,12 @@ def test_a_chosen_folder_itself_stays(root):
     assert os.listdir(root / "b") == []
 
 
+@pytest.mark.parametrize("files", ["1", "1 2"])
+def test_the_systems_downloads_folder_is_emptied_but_stays(home, files):
+    write(home, files_in("Filed", "1 2 3") | files_in("Downloads", files))
+    assert not Desk(home).clean_all().failed and os.listdir(home / "Downloads") == []
+
+
 def test_only_here(root):
     write(
         root,

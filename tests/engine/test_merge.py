@@ -144,6 +144,12 @@ def test_what_is_not_compared_stays_and_a_recycle_folder_is_no_home(root):
     ]
 
 
+def test_dupfinders_own_folders_are_not_merged(root, home):
+    write(root, files_in("to", "1"))
+    write(home, files_in("", "2") | {".local/share/dupfinder/note": "own"})
+    assert [one.source for one in planned(root, home).arrivals] == [str(home / "2")]
+
+
 def test_a_protected_source_is_copied_from_and_left_alone(root):
     write(root, files_in("to", "1") | files_in("a", "1 x/2 p/Makefile p/1") | files_in("b", "2"))
     sources = ["a/1", "a/p/1", "a/p/Makefile", "a/x/2"]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from .. import locations
 from ..paths import Region
 from ..runtime.progress import Progress, Stage
 from ..sources.digest import digest_of
@@ -84,7 +85,7 @@ def carry(
 def remove_emptied(plan: Plan, outcome: Outcome) -> None:
     """The folders that the moves have left empty. Undo makes them again, for their files."""
     folders, protection = set[str](), Protection(plan.protected)
-    scanned, roots = Region(plan.roots), set(plan.roots)
+    scanned, roots = Region(plan.roots), {*plan.roots, *locations.personal_folders()}
     for folder in {os.path.dirname(move.source) for move in outcome.done}:
         while folder in scanned and folder not in roots and folder not in folders:
             folders.add(folder)

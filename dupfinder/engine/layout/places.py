@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
-import platformdirs
 
+from .. import locations
 from ..arrays import Array
 from ..indexes import FolderId
 from .names import read_name
@@ -118,12 +118,10 @@ def _subject_of(name: str, kind: Kind) -> str:
 
 
 def _folders_of_the_system() -> dict[str, Kind]:
-    """These have names in the user's language."""
-    general = (
-        *(os.path.expanduser("~"), platformdirs.user_documents_dir()),
-        *(platformdirs.user_desktop_dir(), platformdirs.user_pictures_dir()),
-        *(platformdirs.user_music_dir(), platformdirs.user_videos_dir()),
-    )
-    kinds = {platformdirs.user_downloads_dir(): Kind.INBOX, tempfile.gettempdir(): Kind.EMPTIED}
-    kinds |= dict.fromkeys(general, Kind.GENERAL)
-    return {os.path.realpath(path): kind for path, kind in kinds.items()}
+    kinds = dict.fromkeys(locations.personal_folders(), Kind.GENERAL)
+    passing = {
+        locations.downloads_folder(): Kind.INBOX,
+        os.path.realpath(tempfile.gettempdir()): Kind.EMPTIED,
+    }
+    # A system without a folder for downloads names the home.
+    return kinds | passing | {locations.personal_folders()[0]: Kind.GENERAL}

@@ -52,9 +52,8 @@ def place_folders(
 
 def hollow_folders(holdings: Holdings, folder: str) -> list[str]:
     """Those directly in it that hold no file at all, and so are not in a scan."""
+    table, tree = holdings.snapshot.files, holdings.tree
     inner = (os.path.join(folder, name) for name in next(os.walk(folder), ("", [], []))[1])
-    return [
-        one
-        for one in inner
-        if holdings.snapshot.files.find(one) is None and holdings.tree.find(one) is None
-    ]
+    unlisted = (one for one in inner if table.find(one) is None and tree.find(one) is None)
+    # Nor are dupfinder's own folders in a scan.
+    return [one for one in unlisted if not any(files for _, _, files in os.walk(one))]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 
+from .. import locations
 from ..arrays import Array
 from ..cleanup.plan import Part, Removal
 from ..cleanup.safety import Copy, Fault, Refusal
@@ -40,6 +41,7 @@ class FolderPlanner:
             holdings.snapshot.files,
         )
         self._going, self._leaving, self._stand_ins = going, leaving, stand_ins
+        self._fixed = *holdings.snapshot.roots, *locations.personal_folders()
 
     def plan(self, progress: Progress) -> tuple[list[Removal], list[tuple[str, str]]]:
         """The removals, and the folders that must stay with the reason."""
@@ -90,8 +92,8 @@ class FolderPlanner:
         return folder
 
     def _pieces(self, folder: str, other: str, files: list[tuple[Part, int]]) -> Iterator[Removal]:
-        """A chosen folder stays, so what lies in it goes piece by piece."""
-        if not any(is_within(root, folder) for root in self._holdings.snapshot.roots):
+        """A chosen folder, the system's Downloads or a drive stays, and is emptied by pieces."""
+        if not (any(is_within(one, folder) for one in self._fixed) or os.path.ismount(folder)):
             yield Removal.of_folder(
                 folder, other, sum(size for _, size in files), [part for part, _ in files]
             )
