@@ -192,6 +192,18 @@ def test_it_checks_for_room(root, drives):
     assert left_in(root) == ["a/1", "a/large"] and not os.listdir(small)
 
 
+@linux_only
+def test_a_unit_comes_back_from_exfat_as_it_was_and_a_private_one_stays(root, drives):
+    drives.new("exfat", stick := root / "stick")
+    write(root, files_in("a", "open/Makefile open/bin/run shut/Makefile=2 shut/keys/key"))
+    (root / "a/open/bin/run").chmod(0o755)
+    (root / "a/shut/keys").chmod(0o700)
+    before, outcome = tree_of(root / "a"), carried_out(root, planned(root, "a", into=stick))
+    assert outcome.failed == [(str(root / "a/shut"), "others could read it on that drive")]
+    assert left_in(stick) == ["open/Makefile", "open/bin/run"]
+    assert not undo_latest().failed and tree_of(root / "a") == before and not os.listdir(stick)
+
+
 def test_a_stop_leaves_a_merge_that_can_be_undone_or_finished(root):
     write(root, files_in("to", "1") | files_in("a", "1 2 x/3 x/4"))
     before, progress = tree_of(root), Progress()

@@ -6,7 +6,8 @@ import os
 import stat
 import sys
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ..runtime.atomic import PARTIAL_SUFFIX
 from ..runtime.progress import Progress
@@ -26,6 +27,7 @@ class Likeness:
     access: Access
     modified_ns: int
     is_binding: bool = True
+    inside: Mapping[str, tuple[Access, int]] = field(default_factory=dict)  # as in `Origin`
 
 
 class Replica:

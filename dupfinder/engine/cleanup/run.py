@@ -24,6 +24,7 @@ from .plan import Plan
 from .protection import Protection
 from .safety import Copy, Fault
 from .transfer import Transfer
+from .trees import entries_of
 
 
 class Load(NamedTuple):
@@ -131,16 +132,18 @@ def _moves_for(loads: Sequence[Load], destination: Destination, outcome: Outcome
             place, info = destination.place_for(path, taken), os.lstat(path)
             if (folder := os.path.dirname(path)) not in above:
                 above[folder] = folders_above(path)
+            both = drives.of(path), drives.of(place.target or path)
+            entries = entries_of(path) if files is not None and both[0] != both[1] else ()
+            inside = {name: (access_of(one), one.st_mtime_ns) for name, one in entries}
         except FileNotFoundError:
             outcome.failed.append((path, f"it {Fault.GONE}"))
         except OSError as error:
             outcome.fail(path, error)
         else:
             taken.add(place.target)
-            both = drives.of(path), drives.of(place.target or path)
             new = _missing(place, destination.folder, outcome.new_folders)
             facts = access_of(info), info.st_mtime_ns, above[folder]
-            origin = Origin(*facts, *both, files, is_copy, new)
+            origin = Origin(*facts, *both, files, is_copy, new, inside)
             moves.append(Move(path, *place, digest, size, os.urandom(6).hex(), origin))
     return moves
 

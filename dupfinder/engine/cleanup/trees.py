@@ -5,6 +5,7 @@ import errno
 import os
 import stat
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from operator import attrgetter
 
 import xxhash
@@ -15,6 +16,7 @@ from . import attributes
 from .access import access_of, set_mode, set_owner
 from .copying import Likeness, Replica, remove
 
+_OTHERS_ENTER = stat.S_IXGRP | stat.S_IXOTH
 STATE = attrgetter("st_ino", "st_size", "st_mtime_ns")  # what a rename leaves as it is
 
 
@@ -59,28 +61,35 @@ def digest_at(path: str, progress: Progress) -> str:
 
 def copy_tree(source: str, copy: str, like: Likeness, progress: Progress, stays: bool) -> None:
     """`copy` is a private name. Each file is synced and read back. `stays` is as for `Replica`."""
-    folders = [("", os.lstat(source))]
-    os.mkdir(copy, stat.S_IRWXU)
-    for name, info in entries_of(source):
+    folders = []
+    for name, info in chain([("", os.lstat(source))], entries_of(source)):
         old, new = os.path.join(source, name), os.path.join(copy, name)
+        facts = like.inside.get(name) or (access_of(info), info.st_mtime_ns)
+        own = Likeness(*facts, like.is_binding) if name else like
         if stat.S_ISDIR(info.st_mode):
             os.mkdir(new, stat.S_IRWXU)
-            folders.append((name, info))
+            if like.is_binding and os.stat(new).st_mode & _OTHERS_ENTER & ~own.access.mode:
+                raise OSError(errno.ENOTSUP, "others could read it on that drive")
+            folders.append((old, new, own))
         elif stat.S_ISLNK(info.st_mode):
-            os.symlink(os.readlink(old), new)
+            try:
+                os.symlink(os.readlink(old), new)
+            except OSError:
+                raise OSError(
+                    errno.ENOTSUP, f"the link “{name}” in it cannot be made there"
+                ) from None
         elif stat.S_ISREG(info.st_mode):
             partial = os.path.join(copy, os.path.basename(copy))
-            own = Likeness(access_of(info), info.st_mtime_ns, like.is_binding)
             Replica(old, partial, own, stays).make(new, digest_at(old, progress), progress)
         else:
             raise OSError(errno.ENOTSUP, f"“{name}” in it is not a file that can be copied")
-    for name, info in reversed(folders):
-        new, access = os.path.join(copy, name), access_of(info) if name else like.access
-        set_owner(new, access)
-        if attributes.has_any(os.path.join(source, name)):
-            attributes.carry_attributes(os.path.join(source, name), new)
-        set_mode(new, access)
-        os.utime(new, ns=(info.st_mtime_ns, info.st_mtime_ns))
+    for old, new, own in reversed(folders):
+        set_owner(new, own.access)
+        if attributes.has_any(old):
+            attributes.carry_attributes(old, new)
+        set_mode(new, own.access)
+        with contextlib.suppress(OSError):
+            os.utime(new, ns=(own.modified_ns, own.modified_ns))
         sync_folder(new)
 
 

@@ -154,7 +154,8 @@ def _put_back(move: Move, found: os.stat_result, state: object, progress: Progre
     made = make_folders_above(move.source, folders, len(folders))
     try:
         transfer = Transfer(*ends_of(move), move.digest, found, progress, state=state)
-        transfer.run(Likeness(access, modified_ns, is_binding=False), made)
+        inside = origin.inside if origin else {}
+        transfer.run(Likeness(access, modified_ns, is_binding=False, inside=inside), made)
     except BaseException:
         remove_empty(made)
         raise

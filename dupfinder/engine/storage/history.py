@@ -4,8 +4,8 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import PurePath
 from typing import NamedTuple
@@ -50,6 +50,8 @@ class Origin:
     files: int | None = None  # in it, if it is a folder
     is_copy: bool = False  # the source stayed where it was
     new_folders: int = 0  # how many of those above the target had to be made
+    # The access and date of all in a folder that goes to another drive, which may lose them.
+    inside: Mapping[str, tuple[Access, int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -184,4 +186,7 @@ def _origin(stored: str) -> Origin | None:
         Drive(*facts["drive"]),
         Drive(*facts["target_drive"]),
         **{name: facts[name] for name in ("files", "is_copy", "new_folders") if name in facts},
+        inside={
+            path: (Access(*one), date) for path, (one, date) in facts.get("inside", {}).items()
+        },
     )
