@@ -29,8 +29,8 @@ for line in sys.stdin:
         if before:
             os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     except OSError:
-        with open(path + ".tmp", "w"): pass
-        os.unlink(path + ".tmp")
+        if os.path.exists(path + ".tmp"):
+            os.unlink(path + ".tmp")
         print("refused", flush=True)
     else:
         print("saved", flush=True)

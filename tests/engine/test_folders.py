@@ -1,12 +1,15 @@
 """Which folders match, and cleaning up by folder."""
 
+import itertools
 import os
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
+from interrupting import at_step, saver
 from looking import linux_only, posix_only
-from making import contents_of, files_in, left_in, link, prose, tree_of, write
+from making import archive, contents_of, files_in, left_in, link, prose, tree_of, write
 from reviewing import Desk, undo_latest
 
 import dupfinder
@@ -40,7 +43,7 @@ def test_each_of_many_equal_folders_names_the_one_to_keep(root, copies):
     )
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(25), 157, 219, 241])
 def test_every_row_is_true_and_every_folder_within_another_is_covered(root, seed):
     rng, files = random.Random(seed), {}
     for _ in range(rng.randint(5, 60)):
@@ -227,6 +230,60 @@ def test_marks_on_folders_and_files_never_rely_on_each_other(root):
     assert desk.look().planned() == {"a": "b"}
     write(root, files_in("a", "new"))
     assert desk.refresh().marked() == []
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_mix_of_marks_loses_a_content_or_breaks_a_unit(root, seed):
+    rng, names = random.Random(seed), ["1", "2", "x/3", "x/4", "Makefile", "y/1"]
+    models = [files_in("", " ".join(rng.sample(names, rng.randint(1, 4)))) for _ in range(3)]
+    for at in range(8):
+        model, place = rng.choice(models), f"{rng.choice(['', 'Backup/', 'p/'])}{at}"
+        write(root, {f"{place}.zip": archive(model)}) if at > 5 else write(root / place, model)
+    units = [path.parent for path in root.rglob("Makefile")]
+    before, loose, desk = (
+        tree_of(root),
+        {*map(str.encode, (t for m in models for t in m.values()))},
+        Desk(root),
+    )
+    loose &= set(contents_of(root).values())
+    whole = {unit: left_in(unit) for unit in units}
+    for _ in range(10):
+        if folders := desk.folders():
+            desk.review.mark_folders(
+                folders, [folders.line(rng.randrange(len(folders)), rng.random() < 0.4)]
+            )
+        free = [name for name, advice in desk.look().advice().items() if "Part of" not in advice]
+        if free := [
+            name for name in free if not any((root / name).is_relative_to(one) for one in units)
+        ]:
+            rng.choice([desk.mark, desk.keep, desk.unmark])(rng.choice(free))
+    assert not desk.clean_up().failed
+    assert loose <= set(contents_of(root).values())
+    assert all(left_in(unit) in (files, []) for unit, files in whole.items())
+    assert not undo_latest().failed and tree_of(root) == before
+
+
+@posix_only
+@pytest.mark.parametrize("saved", ["b/x/2", "b/x/new"])
+@pytest.mark.parametrize("is_far", [False, True])
+def test_a_save_into_a_folder_at_any_step_of_its_move_stays_in_place(
+    root, other_drive, saved, is_far
+):
+    out, went = other_drive if is_far else root.parent / "out", set()
+    with saver() as save:
+        for step in itertools.count(step=5):
+            for folder in (root / "b", out / "root"):
+                shutil.rmtree(folder, ignore_errors=True)
+            write(root, files_in("a", "1 x/2") | files_in("b", "1 x/2"))
+            desk = Desk(root)
+            desk.mark_folders("b")
+            plan, destination = desk.plan(), Folder(str(out), desk.snapshot.roots)
+            with at_step(step, lambda: save("in place", root / saved, "new")) as results:
+                went.add(bool(clean_up(plan, destination, Progress()).done))
+            if not results:
+                break
+            assert not results[0] or (root / saved).read_text() == "new", step
+    assert went == {False, True}
 
 
 def test_a_chosen_folder_itself_stays(root):

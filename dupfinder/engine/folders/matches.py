@@ -131,6 +131,8 @@ def _topmost(
             follows &= holdings.stops[far[below]] <= holdings.stops[beside]
             is_same_pair = (above == near[below]) & (beside == far[below])
             is_implied = has_match[above] & follows & (is_inside[above] | ~is_inside[below])
+            if near is own:
+                is_implied |= is_inside[above] & (beside < folders)
             is_shown[below[is_implied & ~is_same_pair]] = False
     return np.flatnonzero(is_shown)
 
