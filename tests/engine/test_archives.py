@@ -102,6 +102,7 @@ def huge_tar():
         ("a.zip", PACKED["a.zip"][:-30], Problem.DAMAGED),
         ("a.zip", archive(FILES | {"../../evil": "x"}), Problem.UNSAFE),
         ("a.zip", archive(FILES | {"inner.zip": archive({"a": "b"})}), "nested"),
+        ("a.zip", archive(FILES | {"d/" * 20_000 + "x": "x"}), Problem.LONG_NAMES),
         ("a.tar", huge_tar(), Problem.TOO_LARGE),
         ("a.tar", tar(FILES | {"/etc/evil": "x"}), Problem.UNSAFE),
         ("a.tar", PACKED["a.TAR"][:2048], Problem.DAMAGED),

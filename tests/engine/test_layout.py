@@ -85,6 +85,10 @@ def test_letter_case_changes_nothing(seed):
         assert read_name(name) == read_name(name.upper()), name
 
 
+def test_a_name_full_of_marks_is_read_to_its_end():
+    assert read_name("copy " * 50 + "x.txt").title == "copy" * 50 + "x"
+
+
 def test_parties_numbers_and_innocent_words_are():
     names = [
         *("lease", "lease 2", "lease_3", "lease Acme", "lease - Bolt", "lease 2024-03-05"),

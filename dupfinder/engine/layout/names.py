@@ -54,7 +54,7 @@ _VERSION_MARK = re.compile(
 )
 _COPY_MARK = re.compile(
     rf"^(?:{_COPY}) (?:\d\d? )?(?:of|von|de|di|van|av|af) "
-    rf"|(?:{_EDGE}の?(?:{_COPY}) ?(?:\d\d?)? ?)+$"
+    rf"|(?:{_EDGE}の?(?:{_COPY}) ?+(?:\d\d?+)?+ ?+)+$"
 )
 _CONFLICT = re.compile(
     r"\([^()]*(?:conflict|konflikt|conflit)[^()]*\d[^()]*\)|[._ -](?:sync-)?conflict-\d.*"

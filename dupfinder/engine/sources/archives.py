@@ -18,6 +18,7 @@ MAX_MEMBERS = 1_000_000
 MAX_UNPACKED_BYTES = 256 << 30
 # Past the first size, an archive may unpack to this many times its own.
 _ANY_RATIO_BYTES, _MAX_RATIO = 1 << 30, 200
+_LONGEST_PATH, _MOST_LEVELS = 1024, 64
 _BLOCK = 1 << 20
 
 # By name, since a document or a program is often a zip too, and is needed as the file that it is.
@@ -42,6 +43,7 @@ class Problem(StrEnum):
     UNSUPPORTED = "its compression is not supported"
     TOO_LARGE = "it is too large when unpacked"
     UNSAFE = "it has names that lead outside it"
+    LONG_NAMES = "it has paths that are too long"
     UNFINISHED = "reading it did not finish"
 
 
@@ -95,6 +97,8 @@ class _Budget:
         self.size, self._members = self.size - max(size, 0), self._members - 1
         if min(self.size, self._members) < 0:
             raise _Refused(Problem.TOO_LARGE)
+        if len(name) > _LONGEST_PATH or name.count("/") + name.count("\\") > _MOST_LEVELS:
+            raise _Refused(Problem.LONG_NAMES)
         if _LEADS_OUTSIDE.search(name := name.replace("\\", "/")):
             raise _Refused(Problem.UNSAFE)
         return "/".join(part for part in name.split("/") if part not in ("", "."))
