@@ -34,7 +34,7 @@ def test_choosing_a_folder_scans_it(launch, root, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(root))
     app.window.welcome.choose.click()
     assert not app.action("scan").isEnabled()
-    assert app.settle().shown() == [["a.txt", "b.docx", "c.txt"]]
+    assert app.settle().shown() == [["b.docx", "a.txt", "c.txt"]]
     assert app.action("scan").isEnabled()
     row = [app.index("b.docx").siblingAtColumn(column).data() for column in Column]
     assert row[:5] + row[7:] == ["b.docx", "Same text", "100%", "0", "root", "300", "Keep"]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, most_in
 from ..indexes import FileIds, GroupId, GroupIds, Row, Rows
 from ..relate.closest import closest_rows
-from ..relate.documents import Documents, documents_of
+from ..relate.documents import USES, Documents, documents_of
 from ..relate.groups import Groups
 from ..relate.relations import Relations
 
@@ -39,8 +39,15 @@ class Page:
 
     @functools.cached_property
     def lines(self) -> Rows:
-        """The view's rows, in the order in which they stand."""
-        keys = self.documents.version[self.shown], self.documents.document[self.shown]
+        """The view's rows, by document and version, with a source before its exports."""
+        groups, (document, version, _) = self.groups, self.documents
+        first_path, use = (
+            -most_in(document, -groups.files),
+            USES[groups.snapshot.proofs.formats[groups.files]],
+        )
+        keys = [
+            key[self.shown] for key in (-use, version, first_path, np.asarray(groups.group_of_row))
+        ]
         order = np.arange(len(self.shown)) if self.is_sorted else np.lexsort(keys)
         return Rows(self.first_row + order)
 
