@@ -4,9 +4,9 @@ import making
 from driving import cells
 from making import edited, prose, write, write_in_order
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QTreeWidget
 
-from dupfinder.engine import KeepRule
+from dupfinder.engine import KeepRule, Preferences, save_preferences
 from dupfinder.gui.dialogs.confirm import ConfirmDialog
 from dupfinder.gui.dialogs.differences import DifferencesDialog
 from dupfinder.gui.dialogs.older_versions import OlderVersionsDialog
@@ -93,6 +93,17 @@ def test_keep_this_one_and_redoing_marks_for_a_new_rule(launch, root):
     next(one for one in question.buttons() if one.text() == "Redo the marks").click()
     assert app.settle().marked() == ["a1", "a2", "b1", "b3"]
     assert app.do("undo").marked() == ["a2", "a3", "b1", "b3"]
+
+
+def test_a_layout_saved_without_the_advice_column_gets_it_beside_the_name(launch, root):
+    write(root, dict.fromkeys("ab", TEXT))
+    earlier = QTreeWidget(columnCount=8)
+    earlier.setColumnWidth(Column.SIZE, 123)
+    layout = (("columns", earlier.header().saveState().toBase64().toStdString()),)
+    save_preferences(Preferences(layout=layout), Preferences())
+    header = launch(root).tree.header()
+    assert header.visualIndex(Column.ADVICE) == 1 and header.sectionSize(Column.ADVICE) > 100
+    assert header.sectionSize(Column.SIZE) == 123
 
 
 def test_the_confirmation_says_what_a_ticked_file_is_part_of(launch, root):

@@ -23,7 +23,7 @@ _WIDTHS = {  # in characters; the name and the folder share what is left
     Column.MATCH: 18,
     Column.SIMILARITY: 12,
     Column.DISTANCE: 11,
-    Column.MODIFIED: 14,
+    Column.MODIFIED: 16,
     Column.SIZE: 9,
     Column.WORDS: 9,
 }
