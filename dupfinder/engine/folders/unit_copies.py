@@ -1,6 +1,6 @@
 """Finding a unit elsewhere. It is there only if each of its files is, at the same path."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -14,10 +14,22 @@ def unit_copies(
     holdings: Holdings, holder: int, other: int, may_serve: Callable[[int], bool] = lambda _: True
 ) -> dict[int, int] | None:
     """For each entry of the holder's units, its copy in the other. None if a unit is not there."""
+    contents, within = holdings.contents, holdings.entries(other)
+
+    def count_of(entry: int) -> int:
+        _, bounds = holdings.copies
+        return int(bounds[contents[entry] + 1] - bounds[contents[entry]])
+
+    def copy_at(path: str, entry: int) -> int | None:
+        copy = holdings.entry_at(path)
+        serves = copy is not None and contents[copy] == contents[entry] and may_serve(copy)
+        return copy if serves else None
+
     copies: dict[int, int] = {}
     for members in _units_in(holdings, holder):
-        found = next(_places_of(holdings, members, holdings.entries(other), may_serve), None)
-        if found is None:
+        rarest = min(members, key=count_of)
+        paths = map(holdings.path, holdings.copies_of(rarest, within.start, within.stop).tolist())
+        if (found := find_whole(members, rarest, paths, copy_at)) is None:
             return None
         copies |= found
     return copies
@@ -38,21 +50,21 @@ def _units_in(holdings: Holdings, holder: int) -> Iterable[dict[int, str]]:
     return found.values()
 
 
-def _places_of(
-    holdings: Holdings, members: dict[int, str], within: range, may_serve: Callable[[int], bool]
-) -> Iterator[dict[int, int]]:
-    contents, (_, bounds) = holdings.contents, holdings.copies
-    rarest = min(members, key=lambda entry: bounds[contents[entry] + 1] - bounds[contents[entry]])
-    paths = map(holdings.path, holdings.copies_of(rarest, within.start, within.stop).tolist())
-    anchors = [
-        path.removesuffix(members[rarest]) for path in paths if path.endswith(members[rarest])
-    ]
+def find_whole[Found](
+    members: dict[int, str],
+    rarest: int,
+    paths_of_rarest: Iterable[str],
+    copy_at: Callable[[str, int], Found | None],
+) -> dict[int, Found] | None:
+    """Each member's copy, from the first place that has them all at their paths within the unit."""
+    ending = members[rarest]
+    anchors = [path.removesuffix(ending) for path in paths_of_rarest if path.endswith(ending)]
     for anchor in anchors[:_MOST_TRIES]:
         found = {}
-        for entry, path in members.items():
-            copy = holdings.entry_at(anchor + path)
-            if copy is None or contents[copy] != contents[entry] or not may_serve(copy):
+        for member, path in members.items():
+            if (copy := copy_at(anchor + path, member)) is None:
                 break
-            found[entry] = copy
+            found[member] = copy
         else:
-            yield found
+            return found
+    return None

@@ -11,6 +11,7 @@ from ..cleanup.safety import Copy
 from ..errors import DupfinderError
 from ..folders.archives import Archives
 from ..folders.holdings import Holdings, Role
+from ..folders.unit_copies import find_whole
 from ..indexes import FileId, FolderId
 from ..layout.names import read_name
 from ..layout.units import NO_UNIT, Unit, find_units
@@ -24,8 +25,6 @@ from ..storage.protected import remembered
 from .placing import hollow_folders, place_folders
 from .plan import Arrival, MergePlan
 from .target import Held, Target
-
-_MOST_TRIES = 64  # places for one unit
 
 
 def plan_merge(
@@ -219,25 +218,15 @@ class _Planner:
         if not files:
             return None
         rarest = min(files, key=lambda file: len(self._target.copies(self._contents[file])))
-        ending = self._paths[rarest][len(anchor) :]
-        paths = (held.path for held in self._target.copies(self._contents[rarest]))
-        for there in [path.removesuffix(ending) for path in paths if path.endswith(ending)][
-            :_MOST_TRIES
-        ]:
-            copies = {}
-            for file in files:
-                if not (
-                    held := self._target.at(
-                        there + self._paths[file][len(anchor) :], self._contents[file]
-                    )
-                ):
-                    break
-                copies[file] = held
-            else:
-                for held in copies.values():
-                    self._single.pop(held.path, None)  # its name now matters
-                return copies
-        return None
+        copies = find_whole(
+            {file: self._paths[file][len(anchor) :] for file in files},
+            rarest,
+            (held.path for held in self._target.copies(self._contents[rarest])),
+            lambda path, file: self._target.at(path, self._contents[file]),
+        )
+        for held in copies.values() if copies else ():
+            self._single.pop(held.path, None)  # its name now matters
+        return copies
 
     def _bring_unit(self, unit: Unit, pieces: dict[str, list[int]], is_one_piece: bool) -> None:
         target, is_copy = (
