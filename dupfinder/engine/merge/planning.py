@@ -79,14 +79,13 @@ class _Planner:
         self._source = self._origin = ""
         self._places: dict[str, str] = {}
 
-        emptied = snapshot.places.emptied[self._tree.of_file]
-        for file in self._files_below(top):
+        if (folder := self._tree.find(top)) is not None:
             # What lies in its recycle or cache folders will not last.
-            if (
-                self._roles[file] == Role.COMPARED
-                and emptied[file] == snapshot.places.emptied[self._tree.find(top)]
-            ):
-                self._target.add(Held(self._paths[file], file), self._contents[file])
+            emptied = snapshot.places.emptied
+            lasts = emptied[self._tree.of_file] == emptied[folder]
+            for file in self._files_below(top):
+                if self._roles[file] == Role.COMPARED and lasts[file]:
+                    self._target.add(Held(self._paths[file], file), self._contents[file])
         for unit in self._units.units:
             if unit.is_folder and is_within(unit.path, top):
                 self._target.add_unit(unit.path)
